@@ -1,0 +1,74 @@
+import type { Stretch } from '../core/heard.ts';
+import { round3 } from '../core/time.ts';
+import { REACTION_WINDOW_S } from '../core/turns.ts';
+import type { Controls } from './controls.ts';
+import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
+import { endsMidSentence, repeatedWords, soundsFinished } from './cut-evidence.ts';
+import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
+
+/** Speech must outlast a backchannel by this much to show that the agent talked through it. */
+const TALKED_THROUGH_S = 0.2;
+/** Two sentences can open alike, so without a cut it takes this many words to show a restart. */
+const SURE_RESTART_WORDS = 5;
+const END_OF_CALL_S = 0.1;
+
+function mayBeReaction(stretch: Stretch, utterance: Utterance): boolean {
+  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + REACTION_WINDOW_S;
+}
+
+/** Some agents clip the tail of all that they say. An abrupt edge proves nothing about those. */
+function usuallyEndsAbruptly({ stretches, caller, durationS }: Conversation): boolean {
+  const undisturbed = stretches.filter(
+    (stretch) =>
+      stretch.end_s < durationS - END_OF_CALL_S &&
+      !caller.some((utterance) => mayBeReaction(stretch, utterance)),
+  );
+  const abrupt = undisturbed.filter(({ ending }) => ending === 'abrupt');
+  return abrupt.length > undisturbed.length / 2;
+}
+
+/** Silence is no proof of a stop: speakers breathe and sentences end. */
+function wasCut(
+  conversation: Conversation,
+  controls: Controls,
+  stopped: Stretch,
+  next: Stretch | undefined,
+): boolean {
+  if (stopped.ending === 'cleared') return true;
+  if (stopped.ending === 'abrupt' && !usuallyEndsAbruptly(conversation)) return true;
+  if (next) return repeatedWords(conversation, stopped, next) >= SURE_RESTART_WORDS;
+  // An agent may add a sentence in one call and not in another, so a finished one is never held against it.
+  return endsMidSentence(stopped) || (!soundsFinished(stopped) && controls.saysMore(conversation, stopped));
+}
+
+export function reactionToBackchannel(
+  conversation: Conversation,
+  controls: Controls,
+  utterance: Utterance,
+): Reaction {
+  const index = speechUnder(conversation, utterance);
+  if (typeof index === 'string') return { utterance, landed: false, reason: index };
+  const untilS = nextPromptS(conversation, utterance.start_s);
+  const rest = conversation.stretches.slice(index).filter(({ start_s }) => start_s < untilS);
+
+  for (const [i, stopped] of rest.entries()) {
+    // A stop after the caller's next words, or with the end of the call, has that as its cause.
+    if (!mayBeReaction(stopped, utterance) || stopped.end_s > untilS - END_OF_CALL_S) break;
+    const next = rest[i + 1];
+    if (!wasCut(conversation, controls, stopped, next)) continue;
+    const yieldS = round3(stopped.end_s - utterance.start_s);
+    const measured = { utterance, landed: true, stopS: stopped.end_s, yieldS, doubtS: 0 } as const;
+    if (!next) return { ...measured, outcome: 'stopped' };
+    const pause = { start_s: stopped.end_s, end_s: next.start_s };
+    const outcome = repeatedWords(conversation, stopped, next) > 0 ? 'restarted' : 'resumed';
+    return {
+      ...measured,
+      outcome,
+      pauseS: pause.end_s - pause.start_s,
+      doubtS: conversation.line.doubtS(pause, 0),
+    };
+  }
+  if (rest.at(-1)!.end_s < utterance.end_s + TALKED_THROUGH_S)
+    return { utterance, landed: false, reason: MET_NATURAL_END };
+  return { utterance, landed: true, outcome: 'kept_talking', doubtS: 0 };
+}

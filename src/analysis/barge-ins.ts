@@ -1,0 +1,62 @@
+import type { Stretch } from '../core/heard.ts';
+import { round3 } from '../core/time.ts';
+import { ANSWER_LEAD_S, answerKind } from '../core/turns.ts';
+import type { Controls } from './controls.ts';
+import type { Conversation, Utterance } from './conversation.ts';
+import { repeatedWords, soundsFinished } from './cut-evidence.ts';
+import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
+
+/** Speech that ends this far inside what had already arrived was not ended by the caller. */
+const QUEUE_MARGIN_S = 0.01;
+
+/** Whether a gap is only a part of the reply that the agent is still giving. */
+function talksOn(stretch: Stretch, next: Stretch, bargeIn: Utterance, pauseS: number): boolean {
+  if (next.start_s - stretch.end_s < pauseS) return next.start_s < bargeIn.end_s;
+  return stretch.ending === 'faded' && answerKind(bargeIn, next) === 'ran_on';
+}
+
+function endedByItself(
+  conversation: Conversation,
+  controls: Controls,
+  bargeIn: Utterance,
+  stopped: Stretch,
+): boolean {
+  if (stopped.ending === 'cleared' || controls.saysMore(conversation, stopped)) return false;
+  const hadArrived = stopped.end_s < bargeIn.start_s + bargeIn.queued_s - QUEUE_MARGIN_S;
+  return hadArrived || soundsFinished(stopped);
+}
+
+export function reactionToBargeIn(
+  conversation: Conversation,
+  controls: Controls,
+  utterance: Utterance,
+): Reaction {
+  const { stretches, plan, line, durationS } = conversation;
+  let index = speechUnder(conversation, utterance);
+  if (typeof index === 'string') return { utterance, landed: false, reason: index };
+  while (
+    stretches[index + 1] &&
+    talksOn(stretches[index]!, stretches[index + 1]!, utterance, plan.same_turn_pause_s)
+  ) {
+    index++;
+  }
+  const [stopped, next] = [stretches[index]!, stretches[index + 1]];
+
+  const heldS = line.heldS(utterance.start_s);
+  const yieldS = round3(Math.max(0, stopped.end_s - utterance.start_s - heldS));
+  const natural = endedByItself(conversation, controls, utterance, stopped);
+  const inTime = yieldS <= plan.limits.time_to_yield_p95_s;
+  if (inTime && durationS - stopped.end_s < plan.same_turn_pause_s) {
+    return { utterance, landed: false, reason: 'the call ended before the agent could react' };
+  }
+  if (inTime && natural) return { utterance, landed: false, reason: MET_NATURAL_END };
+
+  const overlap = { start_s: utterance.start_s, end_s: Math.min(stopped.end_s, utterance.end_s) };
+  const doubtS = line.doubtS({ ...overlap, end_s: stopped.end_s }, heldS) + line.lostS(overlap);
+  const measured = { utterance, landed: true, stopS: stopped.end_s, yieldS, doubtS } as const;
+  const ranOn = answerKind(utterance, stopped) === 'ran_on' && stopped.ending !== 'cleared';
+  if (!inTime && (natural || ranOn)) return { ...measured, outcome: 'kept_talking' };
+  if (!next || next.start_s >= utterance.end_s - ANSWER_LEAD_S) return { ...measured, outcome: 'yielded' };
+  const outcome = repeatedWords(conversation, stopped, next) > 0 ? 'restarted' : 'resumed';
+  return { ...measured, outcome, pauseS: next.start_s - stopped.end_s };
+}

@@ -1,0 +1,38 @@
+import { formatSeconds } from '../../core/text.ts';
+import { round3 } from '../../core/time.ts';
+import type { Timeline } from '../timeline.ts';
+import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
+
+const AFTERWARDS = {
+  slow: 'It was slow: its answer came as the caller probed',
+  woke_up: 'It woke up only when the caller probed',
+  gone: 'It was gone: the probe got no answer either',
+};
+
+function faultsOf({ plan, deadAir }: Timeline) {
+  return deadAir.map(({ prompt, waitedS, after }) => ({
+    call: plan.id,
+    at_s: prompt.end_s,
+    end_s: round3(prompt.end_s + waitedS),
+    message: `The agent said nothing for ${formatSeconds(waitedS)} after ${quoted(prompt.text)}. ${AFTERWARDS[after]}`,
+  }));
+}
+
+/** Only a note: many agents wait for the caller to speak first. */
+function missingGreeting({ plan, prompts: [first], stretches }: Timeline): CheckFinding[] {
+  if (plan.speaks_first || !first || stretches.some(({ start_s }) => start_s < first.start_s)) return [];
+  const message = `The agent gave no greeting in ${formatSeconds(first.start_s)}. If that is by design, set caller.speaks_first.`;
+  return [{ call: plan.id, verdict: 'note', at_s: 0, end_s: first.start_s, message }];
+}
+
+export const deadAir: Check = (calls, limits) => {
+  const faults = calls.map(faultsOf);
+  const counts = faults.map(({ length }) => length);
+  return {
+    metrics: { unanswered_turns: quantileOf(counts, 1) },
+    findings: [
+      ...faults.flatMap((inCall) => judgeCount(inCall, limits.unanswered_turns)),
+      ...calls.flatMap(missingGreeting),
+    ],
+  };
+};

@@ -1,0 +1,32 @@
+import { formatSeconds } from '../../core/text.ts';
+import { type LandedReaction, landedOnly } from '../reaction.ts';
+import type { Timeline } from '../timeline.ts';
+import { type Check, judgeCount, quantileOf, quoted } from './check.ts';
+
+const MAX_PAUSE_S = 1;
+
+function fault({ outcome, pauseS = 0, doubtS }: LandedReaction): string | undefined {
+  if (outcome === 'stopped') return 'never finished what it was saying';
+  if (outcome === 'restarted') return 'started again from the beginning';
+  const tooLong = outcome === 'resumed' && pauseS - doubtS > MAX_PAUSE_S;
+  return tooLong ? `went quiet for ${formatSeconds(pauseS)}, where ${MAX_PAUSE_S} s is allowed` : undefined;
+}
+
+function faultsOf({ plan, backchannels }: Timeline) {
+  return landedOnly(backchannels).flatMap((reaction) => {
+    const { utterance, stopS = 0 } = reaction;
+    const what = fault(reaction);
+    if (!what) return [];
+    const message = `The agent stopped for ${quoted(utterance.text)} and ${what}`;
+    return [{ call: plan.id, at_s: utterance.start_s, end_s: Math.max(stopS, utterance.end_s), message }];
+  });
+}
+
+export const falseYield: Check = (calls, limits) => {
+  const faults = calls.filter((call) => landedOnly(call.backchannels).length > 0).map(faultsOf);
+  const counts = faults.map(({ length }) => length);
+  return {
+    metrics: { false_yields: quantileOf(counts, 1) },
+    findings: faults.flatMap((inCall) => judgeCount(inCall, limits.false_yields)),
+  };
+};

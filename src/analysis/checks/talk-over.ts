@@ -1,0 +1,63 @@
+import { clipSpans, type Span, totalS } from '../../core/spans.ts';
+import { formatSeconds } from '../../core/text.ts';
+import { round3 } from '../../core/time.ts';
+import type { Utterance } from '../conversation.ts';
+import type { Timeline } from '../timeline.ts';
+import { type Check, type CheckFinding, quoted } from './check.ts';
+
+/** A hole this long in the caller's speech can pass for the end of a turn. */
+const MISLEADING_HOLE_S = 0.2;
+const MIN_PINNED_S = 0.05;
+
+/** When the grace begins: at a cut-in, or when the agent starts with no way to know that the caller has. */
+function graceStartS(
+  { stretches, line }: Timeline,
+  utterance: Utterance,
+  graceS: number,
+): number | undefined {
+  const speech = stretches.find(({ end_s }) => end_s > utterance.start_s);
+  if (!speech) return undefined;
+  const beforeAgent = { start_s: utterance.start_s, end_s: Math.max(utterance.start_s, speech.start_s) };
+  const collided = beforeAgent.end_s - beforeAgent.start_s <= graceS;
+  return collided || line.longestHoleS(beforeAgent) >= MISLEADING_HOLE_S ? beforeAgent.end_s : undefined;
+}
+
+function overlapsOf(call: Timeline, utterance: Utterance, graceS: number): Span[] {
+  const fromS = graceStartS(call, utterance, graceS);
+  const ourPartS = call.line.doubtS(utterance, 0) + call.line.lostS(utterance);
+  const start_s = fromS === undefined ? utterance.start_s : fromS + graceS + ourPartS;
+  const counted = clipSpans(utterance.voiced, { start_s, end_s: utterance.end_s });
+  return counted.flatMap((span) => clipSpans(call.sounds, span));
+}
+
+function percent(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
+export const talkOver: Check = (calls, limits) => {
+  const graceS = limits.talk_over_grace_s ?? limits.time_to_yield_p95_s;
+  // A slow reply that meets the probe is already dead air.
+  const spoken = calls.flatMap((call) =>
+    call.prompts
+      .filter(({ kind }) => kind !== 'probe')
+      .map((utterance) => ({ call, utterance, overlaps: overlapsOf(call, utterance, graceS) })),
+  );
+  const speechS = totalS(spoken.flatMap(({ utterance }) => utterance.voiced));
+  if (speechS === 0) return { metrics: { talk_over_ratio: null }, findings: [] };
+
+  const ratio = totalS(spoken.flatMap(({ overlaps }) => overlaps)) / speechS;
+  const breached = ratio > limits.talk_over_ratio;
+  const total = `In all it overlapped ${percent(ratio)} of the caller's speech (limit ${percent(limits.talk_over_ratio)}).`;
+  const findings = spoken
+    .filter(({ overlaps }) => totalS(overlaps) > (breached ? 0 : MIN_PINNED_S))
+    .map(
+      ({ call, utterance, overlaps }): CheckFinding => ({
+        call: call.plan.id,
+        verdict: breached ? 'fail' : 'note',
+        at_s: round3(overlaps[0]!.start_s),
+        end_s: round3(overlaps.at(-1)!.end_s),
+        message: `The agent talked over ${formatSeconds(totalS(overlaps))} of ${quoted(utterance.text)}. ${total}`,
+      }),
+    );
+  return { metrics: { talk_over_ratio: round3(ratio) }, findings };
+};

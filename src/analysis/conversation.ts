@@ -1,0 +1,61 @@
+import { type EventOf, eventsOf } from '../core/events.ts';
+import type { CallRecord, Stretch } from '../core/heard.ts';
+import type { Plan } from '../core/plan.ts';
+import { clipSpans, type Span } from '../core/spans.ts';
+import { LineConditions } from './line-conditions.ts';
+
+export type Utterance = Omit<EventOf<'caller_speech'>, 'type' | 't_s'> & Span & { finished: boolean };
+
+/** Who said what and when in one call, before any judgement. */
+export interface Conversation {
+  plan: Plan;
+  ended: EventOf<'ended'>;
+  durationS: number;
+  caller: Utterance[];
+  /** The caller's utterances that ask for an answer: all but backchannels. */
+  prompts: Utterance[];
+  silences: EventOf<'caller_silence'>[];
+  effects: EventOf<'line_effect'>[];
+  sounds: Span[];
+  stretches: Stretch[];
+  line: LineConditions;
+}
+
+export function readConversation({ plan, events, heard }: CallRecord): Conversation {
+  const ended = eventsOf(events, 'ended')[0]!;
+  const call = { start_s: 0, end_s: ended.t_s };
+  const caller = eventsOf(events, 'caller_speech').map(({ type, t_s, ...speech }) => ({
+    ...speech,
+    start_s: t_s,
+    end_s: Math.min(speech.end_s, call.end_s),
+    voiced: clipSpans(speech.voiced, call),
+    finished: speech.end_s <= call.end_s,
+  }));
+  return {
+    plan,
+    ended,
+    durationS: ended.t_s,
+    caller,
+    prompts: caller.filter(({ kind }) => kind !== 'backchannel'),
+    silences: eventsOf(events, 'caller_silence'),
+    effects: eventsOf(events, 'line_effect'),
+    sounds: heard.sounds,
+    stretches: heard.stretches,
+    line: new LineConditions(events),
+  };
+}
+
+/** When the caller next asks for something after `afterS`, or else the end of the call. */
+export function nextPromptS({ prompts, durationS }: Conversation, afterS: number): number {
+  return prompts.find((prompt) => prompt.start_s > afterS)?.start_s ?? durationS;
+}
+
+/** What the agent has said since the caller's last prompt before `stretch`, up to and with it. */
+export function turnUpTo({ prompts, stretches }: Conversation, stretch: Stretch): Stretch[] {
+  const fromS = prompts.findLast((prompt) => prompt.start_s <= stretch.start_s)?.start_s ?? 0;
+  return stretches.filter(({ start_s }) => start_s >= fromS && start_s <= stretch.start_s);
+}
+
+export function textOf(stretches: readonly Stretch[]): string {
+  return stretches.map(({ text }) => text).join(' ');
+}

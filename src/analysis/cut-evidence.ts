@@ -1,0 +1,35 @@
+import type { Stretch } from '../core/heard.ts';
+import { words } from '../core/text.ts';
+import { type Conversation, textOf, turnUpTo } from './conversation.ts';
+
+/** No sentence ends on one of these. */
+const DANGLING_WORDS = new Set(['the', 'an', 'and', 'or', 'but', 'your', 'my', 'our', 'their', 'because']);
+const MIN_REPEATED_WORDS = 2;
+
+export function soundsCut({ ending }: Stretch): boolean {
+  return ending === 'cleared' || ending === 'abrupt';
+}
+
+export function endsMidSentence({ text }: Stretch): boolean {
+  return !text.endsWith('?') && DANGLING_WORDS.has(words(text).at(-1) ?? '');
+}
+
+/** The voice dies away, and nothing in the words says that more was to come. */
+export function soundsFinished(stretch: Stretch): boolean {
+  const openEnded = stretch.text !== '' && !/[.?!]["”]?$/.test(stretch.text);
+  return stretch.ending === 'faded' && !openEnded && !endsMidSentence(stretch);
+}
+
+/** How many words of its turn, or of its last sentence, the agent says again from the start; 0 if not all. */
+export function repeatedWords(conversation: Conversation, stopped: Stretch, next: Stretch): number {
+  const turn = textOf(turnUpTo(conversation, stopped));
+  const lastSentence = turn.split(/(?<=[.?!])\s+/).at(-1)!;
+  const again = words(next.text);
+  const counts = [turn, lastSentence].map((text) => {
+    // A word that was cut short is often misheard, so the last is left out.
+    const opening = words(text).slice(0, -1).slice(0, 6);
+    const repeats = opening.length >= MIN_REPEATED_WORDS && opening.every((word, i) => word === again[i]);
+    return repeats ? opening.length : 0;
+  });
+  return Math.max(...counts);
+}

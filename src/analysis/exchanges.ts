@@ -1,0 +1,67 @@
+import { probeAfterS } from '../core/limits.ts';
+import { isFarewell } from '../core/text.ts';
+import { round3 } from '../core/time.ts';
+import { answerKind } from '../core/turns.ts';
+import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
+
+/** Speech that starts this soon after the probe cannot be an answer to it. */
+const FASTEST_ANSWER_S = 0.2;
+const ROUNDING_S = 0.005;
+
+export interface Reply {
+  prompt: Utterance;
+  latencyS: number;
+  /** Jitter on the caller's last sound, already taken off the latency. */
+  heldS: number;
+  doubtS: number;
+}
+
+export interface DeadAir {
+  prompt: Utterance;
+  waitedS: number;
+  after: 'slow' | 'woke_up' | 'gone';
+}
+
+export interface Exchanges {
+  replies: Reply[];
+  deadAir: DeadAir[];
+  answeredCount: number;
+}
+
+function afterDeadAir(conversation: Conversation, probeS: number): DeadAir['after'] {
+  const probe = conversation.prompts.find((prompt) => prompt.start_s === probeS);
+  const untilS = nextPromptS(conversation, probeS);
+  const speech = conversation.stretches.find(({ start_s }) => start_s >= probeS && start_s < untilS);
+  if (!probe || !speech) return 'gone';
+  return speech.start_s < probe.end_s + FASTEST_ANSWER_S ? 'slow' : 'woke_up';
+}
+
+function needsAnswer({ plan, line }: Conversation, prompt: Utterance): boolean {
+  const endsCall = prompt.line === plan.script.length && isFarewell(prompt.text);
+  return !endsCall && !line.mostlyLost(prompt.voiced);
+}
+
+/** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
+export function findExchanges(conversation: Conversation): Exchanges {
+  const { prompts, stretches, line, plan } = conversation;
+  const exchanges: Exchanges = { replies: [], deadAir: [], answeredCount: 0 };
+  for (const prompt of prompts.filter(({ kind, finished }) => kind !== 'probe' && finished)) {
+    const untilS = nextPromptS(conversation, prompt.start_s);
+    const speech = stretches.find(
+      (stretch) => stretch.start_s < untilS && answerKind(prompt, stretch) !== 'none',
+    );
+    if (!speech) {
+      const waitedS = untilS - prompt.end_s;
+      if (waitedS < probeAfterS(plan.limits) - ROUNDING_S || !needsAnswer(conversation, prompt)) continue;
+      exchanges.deadAir.push({ prompt, waitedS, after: afterDeadAir(conversation, untilS) });
+      continue;
+    }
+    exchanges.answeredCount++;
+    if (answerKind(prompt, speech) !== 'answer' || line.mostlyLost(prompt.voiced)) continue;
+    const heldS = line.heldS(prompt.end_s - ROUNDING_S);
+    const latencyS = round3(Math.max(0, speech.start_s - prompt.end_s - heldS));
+    const doubtS = line.doubtS({ start_s: prompt.end_s, end_s: speech.start_s }, heldS);
+    exchanges.replies.push({ prompt, latencyS, heldS, doubtS });
+  }
+  return exchanges;
+}

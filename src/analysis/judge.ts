@@ -1,0 +1,152 @@
+import { explain } from '../core/errors.ts';
+import type { EndReason } from '../core/events.ts';
+import type { CallRecord } from '../core/heard.ts';
+import type { Limits } from '../core/limits.ts';
+import type {
+  CallResult,
+  DisturbanceResult,
+  Finding,
+  Metrics,
+  ScenarioResult,
+  Verdict,
+} from '../core/results.ts';
+import { plural } from '../core/text.ts';
+import { CHECKS } from './checks/index.ts';
+import { Controls } from './controls.ts';
+import { readConversation } from './conversation.ts';
+import { buildTimeline, listDisturbances, type Timeline } from './timeline.ts';
+
+const MAX_FRAME_LATE_P99_MS = 20;
+const BROKEN_ENDS: readonly EndReason[] = ['no_connection', 'connection_lost', 'garbage', 'flood', 'aborted'];
+
+interface Checked {
+  metrics: Metrics;
+  findings: Finding[];
+  failed: boolean;
+  crash?: string;
+}
+
+export interface JudgedCall {
+  result: CallResult;
+  /** Absent when nothing in the call can be trusted. */
+  timeline?: Timeline;
+  /** Why the call cannot pass, whatever landed in it. */
+  unfinished?: string;
+}
+
+function runChecks(calls: readonly Timeline[], limits: Limits): Checked {
+  const checked: Checked = { metrics: {}, findings: [], failed: false };
+  for (const [name, check] of Object.entries(CHECKS)) {
+    try {
+      const { metrics, findings } = check(calls, limits);
+      Object.assign(checked.metrics, metrics);
+      checked.findings.push(...findings.map((finding) => ({ check: name, ...finding })));
+    } catch (error) {
+      checked.crash = `Callback's ${name} check crashed: ${explain(error)}`;
+    }
+  }
+  checked.failed = checked.findings.some(({ verdict }) => verdict === 'fail');
+  return checked;
+}
+
+function whyUnfinished({ ended, unsaidLines, answeredCount, plan }: Timeline): string | undefined {
+  if (ended.reason === 'max_duration' && (unsaidLines > 0 || answeredCount === 0)) {
+    return `The call reached max_duration_s (${plan.max_duration_s} s) before the script was through. Raise it, or see whether the agent ever stops talking.`;
+  }
+  if (unsaidLines > 0 && ended.reason !== 'agent_hangup') {
+    return `The caller gave up on the agent with ${plural(unsaidLines, 'line')} of the script still to come.`;
+  }
+  return answeredCount === 0
+    ? 'The agent answered nothing that the caller said, so nothing was measured.'
+    : undefined;
+}
+
+/** A disturbance that acts many times has been tested if it landed once. */
+function whyUntested(disturbances: readonly DisturbanceResult[]): string | undefined {
+  const landedIds = new Set(disturbances.filter(({ landed }) => landed).map(({ id }) => id));
+  const missed = disturbances.find(({ id }) => !landedIds.has(id));
+  return missed && `The ${missed.type} "${missed.id}" did not land: ${missed.reason}.`;
+}
+
+function verdictOf(failed: boolean, reason: string | undefined): { verdict: Verdict; reason?: string } {
+  if (failed) return { verdict: 'fail' };
+  return reason ? { verdict: 'not_run', reason } : { verdict: 'pass' };
+}
+
+/** Judges the calls of one run. What the agent did in one can be evidence about another. */
+export class Judge {
+  private readonly controls = new Controls();
+  private readonly agentsHeard = new Set<string>();
+
+  add(record: CallRecord): void {
+    this.controls.add(readConversation(record));
+    if (record.heard.stretches.length > 0) this.agentsHeard.add(record.plan.agent);
+  }
+
+  /** The verdict that a call would get as its scenario's only trial. */
+  call(record: CallRecord): JudgedCall {
+    const timeline = buildTimeline(readConversation(record), this.controls);
+    const checked = runChecks([timeline], record.plan.limits);
+    const distrust = this.whyUntrusted(record, timeline, checked.failed);
+    const result = describe(timeline);
+    if (distrust) return { result: { ...result, reason: distrust }, unfinished: distrust };
+
+    const unfinished = checked.crash ?? whyUnfinished(timeline);
+    const verdict = verdictOf(checked.failed, unfinished ?? whyUntested(result.disturbances));
+    const { metrics, findings } = checked;
+    return { result: { ...result, ...verdict, metrics, findings }, timeline, unfinished };
+  }
+
+  private whyUntrusted(
+    { heard, plan }: CallRecord,
+    { ended }: Timeline,
+    failed: boolean,
+  ): string | undefined {
+    if (BROKEN_ENDS.includes(ended.reason)) return ended.detail;
+    if (!this.agentsHeard.has(plan.agent)) {
+      const what = heard.audible ? 'sent sound, but no speech' : 'made no sound';
+      const closed = ended.reason === 'agent_hangup' ? ' before it hung up' : '';
+      return `The agent ${what}${closed}, in this call or any other of the run. Check that it sends raw PCM16 mono at the target's sample_rate.`;
+    }
+    if (!failed || ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
+    const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;
+    return `${late}, so the failure that it saw cannot be trusted. Lower --concurrency, or use a quieter machine.`;
+  }
+}
+
+/** What happened in a call, with no verdict yet. */
+function describe(timeline: Timeline): CallResult {
+  const { plan, durationS, caller, stretches, replies, ended } = timeline;
+  return {
+    id: plan.id,
+    scenario: plan.scenario,
+    trial: plan.trial,
+    seed: plan.seed,
+    agent: plan.agent,
+    verdict: 'not_run',
+    duration_s: durationS,
+    recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
+    speech: {
+      caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
+      agent: stretches.map(({ start_s, end_s, text }) => ({ start_s, end_s, text })),
+    },
+    replies: replies.map(({ prompt, latencyS, heldS }) => ({
+      at_s: prompt.end_s,
+      latency_s: latencyS,
+      held_s: heldS,
+    })),
+    disturbances: listDisturbances(timeline),
+    metrics: {},
+    findings: [],
+    harness: { frame_late_p99_ms: ended.frame_late_p99_ms },
+  };
+}
+
+/** Applies the limits across a scenario's trials. */
+export function judgeScenario(id: string, limits: Limits, calls: readonly JudgedCall[]): ScenarioResult {
+  const trusted = calls.flatMap(({ timeline }) => timeline ?? []);
+  const { metrics, findings, failed, crash } = runChecks(trusted, limits);
+  const unfinished = calls.find((call) => call.unfinished)?.unfinished;
+  const reason = crash ?? unfinished ?? whyUntested(calls.flatMap(({ result }) => result.disturbances));
+  return { id, ...verdictOf(failed, reason), metrics, limits, findings };
+}

@@ -1,0 +1,74 @@
+const FULL_SCALE = 32_768;
+
+export function toFloat(samples: Int16Array): Float32Array {
+  const floats = new Float32Array(samples.length);
+  for (let i = 0; i < samples.length; i++) floats[i] = samples[i]! / FULL_SCALE;
+  return floats;
+}
+
+/** Rounds, and clips what lies past full scale. */
+export function toInt16(floats: Float32Array, gain = 1): Int16Array {
+  const samples = new Int16Array(floats.length);
+  for (let i = 0; i < floats.length; i++) {
+    const scaled = Math.round(floats[i]! * gain * FULL_SCALE);
+    samples[i] = Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, scaled));
+  }
+  return samples;
+}
+
+/** PCM16LE bytes, sharing the samples' memory. Every platform that the models run on is little-endian. */
+export function toBytes(samples: Int16Array): Uint8Array {
+  return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
+}
+
+/** A copy, as the bytes need not be aligned. An odd last byte is left out. */
+export function fromBytes(bytes: Uint8Array): Int16Array {
+  const samples = new Int16Array(bytes.length >> 1);
+  toBytes(samples).set(bytes.subarray(0, samples.byteLength));
+  return samples;
+}
+
+/** Reads PCM16LE from pieces of any size, even ones that split a sample. */
+export class PcmReader {
+  private heldByte: number | undefined;
+
+  read(piece: Uint8Array): Int16Array {
+    let bytes = piece;
+    if (this.heldByte !== undefined) {
+      bytes = new Uint8Array(piece.length + 1);
+      bytes[0] = this.heldByte;
+      bytes.set(piece, 1);
+    }
+    this.heldByte = bytes.length % 2 === 1 ? bytes.at(-1) : undefined;
+    return fromBytes(bytes);
+  }
+
+  reset(): void {
+    this.heldByte = undefined;
+  }
+}
+
+export function concat(pieces: readonly Int16Array[]): Int16Array {
+  const joined = new Int16Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    joined.set(piece, offset);
+    offset += piece.length;
+  }
+  return joined;
+}
+
+export function interleave(left: Int16Array, right: Int16Array): Int16Array {
+  const stereo = new Int16Array(left.length * 2);
+  for (let i = 0; i < left.length; i++) {
+    stereo[2 * i] = left[i]!;
+    stereo[2 * i + 1] = right[i]!;
+  }
+  return stereo;
+}
+
+export function channelOf(stereo: Int16Array, channel: 0 | 1): Int16Array {
+  const mono = new Int16Array(stereo.length >> 1);
+  for (let i = 0; i < mono.length; i++) mono[i] = stereo[2 * i + channel]!;
+  return mono;
+}

@@ -1,0 +1,111 @@
+import { quantile } from '../core/quantile.ts';
+import { toSeconds } from '../core/time.ts';
+import { blockLevelsDb, meanPower, powerToDb, SILENCE_DB } from './level.ts';
+import { isSpeech, VAD_WINDOW_SAMPLES, type VadStream } from './vad-input.ts';
+
+const BLOCK_SAMPLES = 64;
+const BLOCKS_PER_WINDOW = VAD_WINDOW_SAMPLES / BLOCK_SAMPLES;
+/** About 5 s: long enough to hold a pause, short enough to follow a change of ambience. */
+const FLOOR_WINDOWS = 160;
+const FLOOR_REFRESH_WINDOWS = 8;
+const OVER_FLOOR_DB = 10;
+const UNDER_VOICE_DB = 40;
+/** Ambience can hold voices, which Silero calls speech. Over it, only the agent's own level counts. */
+const UNDER_VOICE_IN_AMBIENCE_DB = 18;
+/** This loud is foreground, even before the floor is known. */
+const FOREGROUND_DB = -30;
+const VOICE_DECAY_DB_PER_WINDOW = 0.02;
+/** Silero is late, so an onset is looked for up to 0.3 s before it. */
+const LOOK_BACK_BLOCKS = 75;
+const ONSET_GAP_BLOCKS = 15;
+const MIN_SPEECH_WINDOWS = 2;
+
+/**
+ * Follows one side's speech while a call runs, well enough to take turns by.
+ * Verdicts never rest on it: they come from the whole recording.
+ */
+export class SpeechTracker {
+  /** The VAD's answers lag, so quiet is known only up to here. */
+  heardUntilS = 0;
+  /** Where speech last began after a pause. */
+  onsetS: number | undefined;
+  lastSoundS: number | undefined;
+
+  private readonly windowsDb: number[] = [];
+  private readonly blocksDb: number[] = [];
+  private windowCount = 0;
+  private floorDb = SILENCE_DB;
+  private voiceDb = SILENCE_DB;
+  private vadSaysSpeech = false;
+  private speechWindows = 0;
+
+  constructor(
+    private readonly vad: VadStream,
+    private readonly pauseS: number,
+  ) {}
+
+  /** Takes the next `VAD_WINDOW_SAMPLES` of audio. */
+  push(window: Int16Array): void {
+    this.vad.push(window, (probability) => this.judge(window, probability));
+  }
+
+  /** Whether some audio stands out from the background as this side's voice does. */
+  isLoud(samples: Int16Array): boolean {
+    const levelsDb = blockLevelsDb(samples, VAD_WINDOW_SAMPLES);
+    return levelsDb.some((levelDb) => levelDb > Math.max(this.gateDb(), this.voiceDb - 25));
+  }
+
+  private gateDb(): number {
+    const hasAmbience = this.floorDb > this.voiceDb - UNDER_VOICE_DB;
+    const underVoiceDb = hasAmbience ? UNDER_VOICE_IN_AMBIENCE_DB : UNDER_VOICE_DB;
+    const overFloorDb = Math.min(this.floorDb + OVER_FLOOR_DB, Math.max(FOREGROUND_DB, this.voiceDb - 10));
+    return Math.max(overFloorDb, this.voiceDb - underVoiceDb);
+  }
+
+  private judge(window: Int16Array, probability: number): void {
+    const levelDb = powerToDb(meanPower(window));
+    this.remember(window, levelDb);
+    this.heardUntilS = toSeconds(++this.windowCount * VAD_WINDOW_SAMPLES);
+    this.vadSaysSpeech = isSpeech(probability, this.vadSaysSpeech);
+    this.voiceDb -= VOICE_DECAY_DB_PER_WINDOW;
+
+    const speaking = this.vadSaysSpeech && levelDb > this.gateDb();
+    this.speechWindows = speaking ? this.speechWindows + 1 : 0;
+    if (!speaking) return;
+    const afterPause = this.lastSoundS === undefined || this.heardUntilS - this.lastSoundS > this.pauseS;
+    if (afterPause && this.speechWindows < MIN_SPEECH_WINDOWS) return;
+
+    this.voiceDb = Math.max(this.voiceDb, levelDb);
+    if (afterPause) {
+      const onsetS = this.findOnsetS();
+      if (this.lastSoundS === undefined || onsetS - this.lastSoundS >= this.pauseS) this.onsetS = onsetS;
+    }
+    this.lastSoundS = this.heardUntilS;
+  }
+
+  private remember(window: Int16Array, levelDb: number): void {
+    this.blocksDb.push(...blockLevelsDb(window, BLOCK_SAMPLES));
+    if (this.blocksDb.length > LOOK_BACK_BLOCKS + BLOCKS_PER_WINDOW)
+      this.blocksDb.splice(0, BLOCKS_PER_WINDOW);
+    // The silence before a stream starts says nothing about its ambience.
+    if (this.windowsDb.length === 0 && levelDb === SILENCE_DB) return;
+    this.windowsDb.push(levelDb);
+    if (this.windowsDb.length > FLOOR_WINDOWS) this.windowsDb.shift();
+    if (this.windowsDb.length < FLOOR_WINDOWS / 4 || this.windowCount % FLOOR_REFRESH_WINDOWS === 0) {
+      this.floorDb = quantile(this.windowsDb, 0.1)!;
+    }
+  }
+
+  private findOnsetS(): number {
+    const quietestDb = quantile(this.blocksDb, 0.1)!;
+    const edgeDb = Math.max(
+      Math.min(this.floorDb, quietestDb + 3) + OVER_FLOOR_DB,
+      this.voiceDb - UNDER_VOICE_DB,
+    );
+    let first = this.blocksDb.length - BLOCKS_PER_WINDOW * MIN_SPEECH_WINDOWS + ONSET_GAP_BLOCKS;
+    for (let block = first; block >= 0 && first - block <= ONSET_GAP_BLOCKS; block--) {
+      if (this.blocksDb[block]! > edgeDb) first = block;
+    }
+    return this.heardUntilS - toSeconds((this.blocksDb.length - first) * BLOCK_SAMPLES);
+  }
+}

@@ -1,0 +1,115 @@
+import { blockLevelsDb, loudestDb } from '../audio/level.ts';
+import { Playout } from '../audio/playout.ts';
+import { SpeechTracker } from '../audio/speech-tracker.ts';
+import { VAD_WINDOW_SAMPLES, type VadStream } from '../audio/vad-input.ts';
+import type { AgentView } from '../callers/caller.ts';
+import type { CallEvent } from '../core/events.ts';
+import { FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
+
+/** An agent that sends a frame for each of ours answers our late frames within this time. */
+const CATCH_UP_SAMPLES = toSamples(0.01);
+const LOOK_AHEAD_SAMPLES = toSamples(3);
+
+/** Audio that we read late because we had stalled. */
+interface Backlog {
+  stallSamples: number;
+  releaseSample: number;
+  pieces: { samples: Int16Array; readSample: number }[];
+}
+
+/** The agent's side of a live call: what is played, when, and whether it is speech. */
+export class AgentSide implements AgentView {
+  readonly playout = new Playout();
+  private readonly tracker: SpeechTracker;
+  private backlog: Backlog | undefined;
+  private trackedSamples = 0;
+  private nowSample = 0;
+
+  constructor(vad: VadStream, pauseS: number) {
+    this.tracker = new SpeechTracker(vad, pauseS);
+  }
+
+  get heardUntilS(): number {
+    return this.tracker.heardUntilS;
+  }
+
+  get onsetS(): number | undefined {
+    return this.tracker.onsetS;
+  }
+
+  get lastSoundS(): number | undefined {
+    return this.tracker.lastSoundS;
+  }
+
+  /** False while audio from the past may still be placed. */
+  get isSettled(): boolean {
+    return this.backlog === undefined;
+  }
+
+  isSounding(): boolean {
+    return this.tracker.isLoud(this.playout.read(this.nowSample - FRAME_SAMPLES, this.nowSample));
+  }
+
+  hasQueuedSound(): boolean {
+    const endSample = Math.min(this.playout.endSample, this.nowSample + LOOK_AHEAD_SAMPLES);
+    return endSample > this.nowSample && this.tracker.isLoud(this.playout.read(this.nowSample, endSample));
+  }
+
+  queuedS(atSample: number): number {
+    const backlogSamples = this.backlogSamples();
+    return toSeconds(Math.max(0, this.playout.endSample - atSample) + backlogSamples);
+  }
+
+  /** From here until just after `nowSample`, what arrives may have been sent up to `stallSamples` ago. */
+  noteStall(stallSamples: number, nowSample: number): void {
+    this.backlog ??= { stallSamples, releaseSample: nowSample + CATCH_UP_SAMPLES, pieces: [] };
+  }
+
+  receive(samples: Int16Array, nowSample: number): void {
+    if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
+    if (this.backlog) this.backlog.pieces.push({ samples, readSample: nowSample });
+    else this.playout.push(samples, nowSample);
+  }
+
+  clear(nowSample: number): CallEvent {
+    this.settle();
+    const dropped = this.playout.clear(nowSample);
+    return {
+      type: 'clear',
+      t_s: round3(toSeconds(nowSample)),
+      dropped_s: round3(toSeconds(dropped.length)),
+      dropped_peak_db: round3(loudestDb(blockLevelsDb(dropped, FRAME_SAMPLES))),
+    };
+  }
+
+  /** Moves on to the frame that starts at `frameSample`, and hands what has played to the VAD. */
+  advance(frameSample: number, nowSample: number): void {
+    if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
+    this.nowSample = frameSample;
+    while (this.isSettled && this.trackedSamples + VAD_WINDOW_SAMPLES <= frameSample) {
+      this.tracker.push(this.playout.read(this.trackedSamples, this.trackedSamples + VAD_WINDOW_SAMPLES));
+      this.trackedSamples += VAD_WINDOW_SAMPLES;
+    }
+  }
+
+  /**
+   * Places a backlog as if it had come at an even pace during the stall. Playing it from the moment
+   * we read it would leave a gap, and a queue that made every later reply look slow.
+   */
+  settle(): void {
+    const lengthSamples = this.backlogSamples();
+    const { pieces = [], stallSamples = 0 } = this.backlog ?? {};
+    this.backlog = undefined;
+    if (pieces.length === 0) return;
+    const startSample = Math.max(
+      pieces[0]!.readSample - stallSamples,
+      pieces.at(-1)!.readSample - lengthSamples,
+      0,
+    );
+    for (const { samples } of pieces) this.playout.push(samples, startSample);
+  }
+
+  private backlogSamples(): number {
+    return this.backlog?.pieces.reduce((sum, { samples }) => sum + samples.length, 0) ?? 0;
+  }
+}

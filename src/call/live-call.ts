@@ -1,0 +1,197 @@
+import { StaticDetector } from '../audio/static-detector.ts';
+import type { VadStream } from '../audio/vad-input.ts';
+import type { Caller, SpeechNotes } from '../callers/caller.ts';
+import { ScriptCaller } from '../callers/script-caller.ts';
+import { startChaos } from '../chaos/index.ts';
+import type { Clock } from '../core/clock.ts';
+import { explain } from '../core/errors.ts';
+import type { CallEvent } from '../core/events.ts';
+import type { Dial, Line, LineEnd, LineListener } from '../core/line.ts';
+import { type ClipOf, type Plan, type Sound, soundText } from '../core/plan.ts';
+import { quantile } from '../core/quantile.ts';
+import { FRAME_MS, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
+import { AgentSide } from './agent-side.ts';
+import { CallerSide } from './caller-side.ts';
+import { Recorder, type RecordingSink } from './recorder.ts';
+
+/** Twice the longest turn that a caller listens to. */
+const MAX_QUEUED_S = 120;
+const MAX_LOGGED_MESSAGES = 1000;
+const LOGGED_STALL_MS = 20;
+
+export interface CallSetup {
+  plan: Plan;
+  clipOf: ClipOf;
+  clock: Clock;
+  dial: Dial;
+  vad: VadStream;
+  sink: RecordingSink;
+  signal: AbortSignal;
+}
+
+/** Places one call, and resolves to its events once the line is closed. */
+export function placeCall(setup: CallSetup): Promise<CallEvent[]> {
+  return new Promise((resolve) => new LiveCall(setup, resolve).dial());
+}
+
+class LiveCall implements LineListener {
+  private readonly events: CallEvent[] = [];
+  private readonly agent: AgentSide;
+  private readonly voice: CallerSide;
+  private readonly caller: Caller;
+  private readonly recorder: Recorder;
+  private readonly staticDetector = new StaticDetector();
+  private readonly lateMs: number[] = [];
+  private line: Line | undefined;
+  private originMs = 0;
+  private loggedMessages = 0;
+  private stalledUntilMs = 0;
+  private ended = false;
+
+  constructor(
+    private readonly setup: CallSetup,
+    private readonly onDone: (events: CallEvent[]) => void,
+  ) {
+    const { plan, clipOf, vad, sink } = setup;
+    const chaos = startChaos(plan, clipOf);
+    this.agent = new AgentSide(vad, plan.same_turn_pause_s);
+    this.voice = new CallerSide(chaos);
+    this.recorder = new Recorder(this.agent.playout, sink);
+    this.caller = new ScriptCaller(plan, chaos, {
+      speak: (sound, atS, notes) => this.speak(sound, atS, notes),
+      hangUp: (reason) => this.closed({ reason }),
+      log: (event) => this.events.push(event),
+    });
+  }
+
+  dial(): void {
+    const { signal, dial, plan } = this.setup;
+    signal.addEventListener('abort', this.abort);
+    if (signal.aborted) this.abort();
+    else this.line = dial(plan.id, this);
+  }
+
+  opened(): void {
+    this.originMs = this.setup.clock.nowMs();
+    this.events.push({ type: 'connected', t_s: 0 });
+    this.setup.clock.at(this.originMs, () => this.frame(0));
+  }
+
+  audio(samples: Int16Array): void {
+    if (this.ended) return;
+    const nowSample = this.noticeStall();
+    if (this.staticDetector.isStatic(samples)) {
+      const detail =
+        'The agent sent bytes that are full-scale static. Audio must be raw PCM16, little-endian, mono.';
+      this.closed({ reason: 'garbage', detail });
+      return;
+    }
+    this.agent.receive(samples, nowSample);
+    if (this.agent.queuedS(nowSample) > MAX_QUEUED_S) {
+      const detail = `The agent flooded the line: it sent over ${MAX_QUEUED_S} s of audio ahead of real time. Check its pacing and the target's sample_rate.`;
+      this.closed({ reason: 'flood', detail });
+    }
+  }
+
+  clear(): void {
+    if (!this.ended) this.events.push(this.agent.clear(this.noticeStall()));
+  }
+
+  message(text: string): void {
+    if (this.ended || ++this.loggedMessages > MAX_LOGGED_MESSAGES) return;
+    this.events.push({ type: 'agent_message', t_s: round3(toSeconds(this.nowSample())), text });
+  }
+
+  closed({ reason, detail }: LineEnd): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.setup.signal.removeEventListener('abort', this.abort);
+    this.setup.vad.close();
+    this.agent.settle();
+    const endSample = this.recorder.finish();
+    const last: CallEvent = {
+      type: 'ended',
+      t_s: round3(toSeconds(endSample)),
+      reason,
+      detail,
+      unplayed_s: round3(this.agent.queuedS(endSample)),
+      frame_late_p99_ms: round3(quantile(this.lateMs, 0.99) ?? 0),
+    };
+    const events = [...this.events, ...this.voice.effects(toSeconds(endSample))].sort(
+      (a, b) => a.t_s - b.t_s,
+    );
+    void Promise.resolve(this.line?.hangUp()).then(() => this.onDone([...events, last]));
+  }
+
+  private readonly abort = (): void =>
+    this.closed({ reason: 'aborted', detail: explain(this.setup.signal.reason) });
+
+  private nowSample(): number {
+    return toSamples((this.setup.clock.nowMs() - this.originMs) / 1000);
+  }
+
+  /** Returns the present sample, after noting whether this process has just been unable to run. */
+  private noticeStall(): number {
+    const { clock } = this.setup;
+    const nowMs = clock.nowMs();
+    const stallMs = Math.min(clock.stalledMs(), nowMs - Math.max(this.originMs, this.stalledUntilMs));
+    const nowSample = this.nowSample();
+    if (stallMs <= 0) return nowSample;
+    this.stalledUntilMs = nowMs;
+    this.agent.noteStall(toSamples(stallMs / 1000), nowSample);
+    const endS = toSeconds(nowSample);
+    if (stallMs >= LOGGED_STALL_MS)
+      this.events.push({ type: 'stall', t_s: round3(endS - stallMs / 1000), end_s: round3(endS) });
+    return nowSample;
+  }
+
+  private speak(sound: Sound, atS: number, notes: SpeechNotes): number {
+    const clip = this.setup.clipOf(sound);
+    const startSample = toSamples(atS);
+    const endS = toSeconds(startSample + clip.samples.length);
+    this.voice.play(clip.samples, startSample);
+    this.events.push({
+      type: 'caller_speech',
+      t_s: round3(atS),
+      end_s: round3(endS),
+      ...notes,
+      text: soundText(sound),
+      clip: clip.sha256,
+      voiced: clip.voiced.map((span) => ({
+        start_s: round3(atS + span.start_s),
+        end_s: round3(atS + span.end_s),
+      })),
+      queued_s: round3(this.agent.queuedS(startSample)),
+    });
+    return endS;
+  }
+
+  private frame(frameNumber: number): void {
+    if (this.ended) return;
+    try {
+      const nowS = toSeconds(frameNumber * FRAME_SAMPLES);
+      this.agent.advance(frameNumber * FRAME_SAMPLES, this.noticeStall());
+      if (nowS >= this.setup.plan.max_duration_s) this.closed({ reason: 'max_duration' });
+      else this.caller.step(nowS, this.agent);
+      if (!this.ended) this.emit(frameNumber);
+    } catch (error) {
+      // The clock is shared, so one call's crash must not reach it.
+      this.closed({ reason: 'aborted', detail: `Callback itself failed during the call: ${explain(error)}` });
+    }
+  }
+
+  private emit(frameNumber: number): void {
+    const { clock } = this.setup;
+    const deadlineMs = this.originMs + frameNumber * FRAME_MS;
+    const { samples, heldMs } = this.voice.nextFrame(frameNumber);
+    // Through the clock even when not held, so that it cannot overtake an earlier frame that was.
+    clock.at(deadlineMs + heldMs, () => {
+      if (this.ended) return;
+      this.lateMs.push(clock.nowMs() - deadlineMs - heldMs);
+      this.line?.send(samples);
+    });
+    clock.at(deadlineMs + FRAME_MS, () => this.frame(frameNumber + 1));
+    this.recorder.add(samples);
+    if (this.agent.isSettled) this.recorder.writeBehind();
+  }
+}

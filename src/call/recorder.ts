@@ -1,0 +1,42 @@
+import { concat, interleave } from '../audio/pcm.ts';
+import type { Playout } from '../audio/playout.ts';
+import { FRAME_SAMPLES } from '../core/time.ts';
+
+/** Takes the call's audio in order, interleaved: caller left, agent right. It must not block. */
+export type RecordingSink = (stereo: Int16Array) => void;
+
+/** About 1 s. Audio is handed on this far behind the call, since a stall can still place audio in the past. */
+const BATCH_FRAMES = 50;
+
+/** Puts both sides on one clock and hands them on, so that memory stays flat however long a call is. */
+export class Recorder {
+  private readonly frames: Int16Array[] = [];
+  private writtenSamples = 0;
+
+  constructor(
+    private readonly playout: Playout,
+    private readonly sink: RecordingSink,
+  ) {}
+
+  add(callerFrame: Int16Array): void {
+    this.frames.push(callerFrame);
+  }
+
+  writeBehind(): void {
+    if (this.frames.length >= 2 * BATCH_FRAMES) this.write(this.frames.length - BATCH_FRAMES);
+  }
+
+  /** Writes the rest, and returns the length of the recording in samples. */
+  finish(): number {
+    if (this.frames.length > 0) this.write(this.frames.length);
+    return this.writtenSamples;
+  }
+
+  private write(frameCount: number): void {
+    const endSample = this.writtenSamples + frameCount * FRAME_SAMPLES;
+    const caller = concat(this.frames.splice(0, frameCount));
+    this.sink(interleave(caller, this.playout.read(this.writtenSamples, endSample)));
+    this.writtenSamples = endSample;
+    this.playout.forgetBefore(endSample);
+  }
+}

@@ -1,0 +1,33 @@
+import type { CallEvent, EndReason, EventOf } from '../core/events.ts';
+import type { Sound } from '../core/plan.ts';
+
+/** What the caller knows of the agent at the start of a frame. */
+export interface AgentView {
+  /** Speech detection lags, so quiet is known only up to here. */
+  heardUntilS: number;
+  /** Where speech last began after a pause. */
+  onsetS: number | undefined;
+  lastSoundS: number | undefined;
+  /** Whether the agent is making sound at this very moment. */
+  isSounding(): boolean;
+  /** Whether sound has arrived that is yet to play. */
+  hasQueuedSound(): boolean;
+}
+
+export type SpeechNotes = Pick<
+  EventOf<'caller_speech'>,
+  'kind' | 'line' | 'chaos_id' | 'agent_turn' | 'offset_s'
+>;
+
+/** What a caller can do. */
+export interface CallerActions {
+  /** Starts a sound at `atS`, within the coming frame, and returns the time at which it will end. */
+  speak(sound: Sound, atS: number, notes: SpeechNotes): number;
+  hangUp(reason: EndReason): void;
+  log(event: CallEvent): void;
+}
+
+export interface Caller {
+  /** Called at the start of every frame. */
+  step(nowS: number, agent: AgentView): void;
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { spanSchema } from './spans.ts';
+
+function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), t_s: z.number(), ...shape });
+}
+
+export const endReasonSchema = z.enum([
+  'script_done',
+  'agent_gone',
+  'agent_never_stopped',
+  'max_duration',
+  'agent_hangup',
+  'no_connection',
+  'connection_lost',
+  'garbage',
+  'flood',
+  'aborted',
+]);
+export type EndReason = z.infer<typeof endReasonSchema>;
+
+/** One line of events.jsonl. Times are seconds in call.wav. */
+export const callEventSchema = z.discriminatedUnion('type', [
+  event('connected', {}),
+  event('caller_speech', {
+    end_s: z.number(),
+    /** `turn`, `probe`, or the type of the disturbance. */
+    kind: z.string(),
+    text: z.string(),
+    clip: z.string(),
+    voiced: z.array(spanSchema),
+    /** Agent audio that had arrived but not yet played. */
+    queued_s: z.number(),
+    /** The script line that this was, from 1. */
+    line: z.int().optional(),
+    /** For a disturbance: its id, the agent turn that it was anchored to, and how far into that turn. */
+    chaos_id: z.string().optional(),
+    agent_turn: z.int().optional(),
+    offset_s: z.number().optional(),
+  }),
+  event('caller_silence', { end_s: z.number(), chaos_id: z.string(), line: z.int() }),
+  event('line_effect', {
+    chaos_id: z.string(),
+    chaos_type: z.string(),
+    end_s: z.number(),
+    landed: z.boolean(),
+    /** Frame numbers that were sent as silence. */
+    lost_frames: z.array(z.int()).optional(),
+    /** The delay drawn for each frame from `t_s` on. */
+    delays_ms: z.array(z.number()).optional(),
+    /** Where in its clip a noise bed began. */
+    bed_offset_s: z.number().optional(),
+  }),
+  /** How long each frame of the call was really held. Frames leave in order, so one delays the next. */
+  event('frames_held', { held_ms: z.array(z.number()) }),
+  event('agent_turn', { turn: z.int() }),
+  event('clear', { dropped_s: z.number(), dropped_peak_db: z.number() }),
+  event('agent_message', { text: z.string() }),
+  event('stall', { end_s: z.number() }),
+  event('ended', {
+    reason: endReasonSchema,
+    detail: z.string().optional(),
+    unplayed_s: z.number(),
+    frame_late_p99_ms: z.number(),
+  }),
+]);
+
+export type CallEvent = z.infer<typeof callEventSchema>;
+export type EventOf<Type extends CallEvent['type']> = Extract<CallEvent, { type: Type }>;
+
+export function eventsOf<Type extends CallEvent['type']>(
+  events: readonly CallEvent[],
+  type: Type,
+): EventOf<Type>[] {
+  return events.filter((candidate): candidate is EventOf<Type> => candidate.type === type);
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { number } from './fields.ts';
+
+const seconds = () => number(z.number().positive().max(600));
+const count = () => number(z.int().min(0));
+const share = () => number(z.number().min(0).max(1));
+
+export const limitsSchema = z.strictObject({
+  response_latency_p95_s: seconds().default(1.5).describe('Limit on reply latency at p95.'),
+  time_to_yield_p95_s: seconds().default(0.6).describe('Limit on the time to stop for a barge-in, at p95.'),
+  talk_over_ratio: share().default(0.05).describe("Limit on the share of the caller's speech overlapped."),
+  talk_over_grace_s: seconds()
+    .optional()
+    .describe('Overlap allowed after a cut-in before it is talk-over. Defaults to the yield limit.'),
+  false_yields: count().default(0).describe('Stops for a backchannel allowed in one call.'),
+  unanswered_turns: count().default(0).describe('Turns met with dead air allowed in one call.'),
+  unanswered_wait_s: seconds()
+    .default(1.5)
+    .describe('The least wait before a turn can count as unanswered. The caller always waits 6 s or more.'),
+  silence_reprompt_s: seconds().default(8).describe('Limit on the time to check in on a silent caller.'),
+  chaos_drift_s: seconds()
+    .default(0.1)
+    .describe("How far a disturbance's offset may move in a replay that is still identical."),
+  task_success_rate: share().default(0.8).describe('Accepted; applies to `expect.state` only.'),
+  entity_fidelity: share().default(1).describe('Accepted; applies to `expect.entities_spoken` only.'),
+  policy_violations: count().default(0).describe('Accepted; applies to `expect.must_not` only.'),
+});
+
+export type Limits = z.infer<typeof limitsSchema>;
+
+const PROBE_AFTER_S = 6;
+
+/** How long the caller waits for a reply. A reply that is within its limit is never dead air. */
+export function probeAfterS(limits: Limits): number {
+  return Math.max(PROBE_AFTER_S, limits.unanswered_wait_s, limits.response_latency_p95_s + 0.5);
+}

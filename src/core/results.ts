@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { callIdSchema } from './plan.ts';
+import { spanSchema } from './spans.ts';
+
+export const RESULTS_FORMAT = 1;
+
+const verdictSchema = z.enum(['pass', 'review', 'not_run', 'fail']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+/** The worst of some verdicts. Hard evidence outranks a call that did not run. */
+export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
+  return verdictSchema.options.findLast((verdict) => verdicts.includes(verdict)) ?? 'not_run';
+}
+
+export const EXIT_CODES = { pass: 0, review: 0, fail: 1, not_run: 2 } as const;
+
+const findingSchema = z.object({
+  check: z.string(),
+  verdict: z.enum(['fail', 'review', 'note']),
+  call: z.string(),
+  at_s: z.number(),
+  end_s: z.number(),
+  message: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** `null` where nothing was measured. */
+const metricsSchema = z.record(z.string(), z.number().nullable());
+export type Metrics = z.infer<typeof metricsSchema>;
+
+const outcomeSchema = z.enum(['yielded', 'kept_talking', 'resumed', 'restarted', 'stopped']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+const disturbanceSchema = z.object({
+  id: z.string(),
+  type: z.string(),
+  /** `null` for one that never began. */
+  at_s: z.number().nullable(),
+  end_s: z.number().nullable(),
+  landed: z.boolean(),
+  outcome: outcomeSchema.nullable(),
+  yield_s: z.number().nullable(),
+  /** Why it did not land. */
+  reason: z.string().optional(),
+});
+export type DisturbanceResult = z.infer<typeof disturbanceSchema>;
+
+const callSchema = z.object({
+  id: callIdSchema,
+  scenario: z.string(),
+  trial: z.int(),
+  seed: z.int(),
+  agent: z.string(),
+  verdict: verdictSchema,
+  /** Why the call is `not_run`. */
+  reason: z.string().optional(),
+  duration_s: z.number(),
+  /** `null` for a call that never connected. */
+  recording: z.string().nullable(),
+  speech: z.object({
+    caller: z.array(spanSchema.extend({ kind: z.string(), text: z.string() })),
+    agent: z.array(spanSchema.extend({ text: z.string() })),
+  }),
+  replies: z.array(z.object({ at_s: z.number(), latency_s: z.number(), held_s: z.number() })),
+  disturbances: z.array(disturbanceSchema),
+  metrics: metricsSchema,
+  findings: z.array(findingSchema),
+  harness: z.object({ frame_late_p99_ms: z.number() }),
+});
+export type CallResult = z.infer<typeof callSchema>;
+
+const scenarioSchema = z.object({
+  id: z.string(),
+  verdict: verdictSchema,
+  reason: z.string().optional(),
+  metrics: metricsSchema,
+  limits: z.record(z.string(), z.number().optional()),
+  findings: z.array(findingSchema),
+});
+export type ScenarioResult = z.infer<typeof scenarioSchema>;
+
+export const resultsSchema = z.object({
+  format: z.literal(RESULTS_FORMAT),
+  run_id: z.string(),
+  callback_version: z.string(),
+  started_at: z.string(),
+  /** False while the run goes on, and after a crash. */
+  complete: z.boolean(),
+  verdict: verdictSchema,
+  exit_code: z.int(),
+  /** Things that a reader of the verdict must know, such as a loosened limit. */
+  notices: z.array(z.string()),
+  scenarios: z.array(scenarioSchema),
+  calls: z.array(callSchema),
+});
+export type Results = z.infer<typeof resultsSchema>;

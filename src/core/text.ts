@@ -1,0 +1,40 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** The known name that `name` is probably a slip for. */
+export function nearMiss(name: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const best = closest(name, known);
+  if (distance(name, best) <= Math.max(2, name.length / 3)) return best;
+  return known.find((candidate) => candidate.startsWith(`${name}_`));
+}
+
+/** "Did you mean …?" when a known name is close, else the list of known names. */
+export function suggest(name: string, known: readonly string[]): string {
+  const near = nearMiss(name, known);
+  return near ? `Did you mean "${near}"?` : `Choose from: ${known.join(', ')}.`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatSeconds(seconds: number): string {
+  return `${seconds.toFixed(2)} s`;
+}
+
+/** Outside text made safe for a terminal line or XML: no control characters, bounded length. */
+export function printable(text: string, maxLength = 2000): string {
+  const shortened = text.length > maxLength ? `${text.slice(0, maxLength)}…` : text;
+  return shortened.replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\ufffe\uffff]/gu, ' ');
+}
+
+export function words(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}']+/gu) ?? [];
+}
+
+/** A goodbye needs no answer, and the line may close after one. */
+export function isFarewell(text: string): boolean {
+  const ending = words(text).slice(-6).join(' ');
+  const farewell = /\b(bye|goodbye|that'?s all|that is all|take care|have a \w+ (day|evening|night))\b/;
+  return farewell.test(ending) && !text.trim().endsWith('?');
+}

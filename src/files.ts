@@ -1,0 +1,16 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+/** Readers see the old file or the whole new one, even after a crash or on a full disk. */
+export async function writeAtomically(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
+  const partPath = `${path}.${randomUUID()}.part`;
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(partPath, data);
+    await rename(partPath, path);
+  } catch (error) {
+    await rm(partPath, { force: true });
+    throw Object.assign(error as Error, { path });
+  }
+}

@@ -1,0 +1,11 @@
+/** Silero's memory is two vectors of this size for each stream. */
+export const STATE_SIZE = 128;
+export const QUIET_PROBABILITY = 0.1;
+
+/** The waiting windows of many live streams. One model run serves a window from each. */
+export interface VadBatch {
+  modelPath: string;
+  streams: { id: number; windows: Int16Array[] }[];
+  /** Streams whose state can be dropped. */
+  closed: number[];
+}
