@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type EventOf, eventsOf } from '../core/events.ts';
-import type { CallRecord } from '../core/heard.ts';
+import { type CallEvent, type EventOf, eventsOf } from '../core/events.ts';
 import { formatSeconds, printable } from '../core/text.ts';
 import { FRAME_S } from '../core/time.ts';
 
@@ -15,6 +14,7 @@ export interface Comparison {
   disturbances: Difference | undefined;
 }
 
+type Log = readonly CallEvent[];
 type Speech = EventOf<'caller_speech'>;
 
 const END_CAUSES: Partial<Record<EventOf<'ended'>['reason'], Difference>> = {
@@ -30,8 +30,8 @@ const END_CAUSES: Partial<Record<EventOf<'ended'>['reason'], Difference>> = {
 };
 
 /** Explains something that only one of the two calls has. `lacking` is the call without it. */
-function onlyInOne(what: string, inOriginal: boolean, lacking: CallRecord, otherwise: string): Difference {
-  const cause = END_CAUSES[eventsOf(lacking.events, 'ended')[0]!.reason] ?? {
+function onlyInOne(what: string, inOriginal: boolean, lacking: Log, otherwise: string): Difference {
+  const cause = END_CAUSES[eventsOf(lacking, 'ended')[0]!.reason] ?? {
     side: 'agent',
     message: otherwise,
   };
@@ -51,9 +51,8 @@ function firstDifference<T>(
   return undefined;
 }
 
-function compareLines(original: CallRecord, replay: CallRecord): Difference | undefined {
-  const linesOf = ({ events }: CallRecord) =>
-    eventsOf(events, 'caller_speech').filter(({ chaos_id }) => !chaos_id);
+function compareLines(original: Log, replay: Log): Difference | undefined {
+  const linesOf = (events: Log) => eventsOf(events, 'caller_speech').filter(({ chaos_id }) => !chaos_id);
   const nameOf = ({ line, text }: Speech) =>
     `${line ? `line ${line}` : 'the probe'} ("${printable(text, 60)}")`;
   return firstDifference(linesOf(original), linesOf(replay), (before, after) => {
@@ -80,13 +79,12 @@ function compareLines(original: CallRecord, replay: CallRecord): Difference | un
   });
 }
 
-function stalledBefore({ events }: CallRecord, { t_s, offset_s = 0 }: Speech): boolean {
+function stalledBefore(events: Log, { t_s, offset_s = 0 }: Speech): boolean {
   return eventsOf(events, 'stall').some((stall) => stall.end_s > t_s - offset_s && stall.t_s < t_s);
 }
 
-function compareInterjections(original: CallRecord, replay: CallRecord): Difference | undefined {
-  const saidIn = ({ events }: CallRecord) =>
-    eventsOf(events, 'caller_speech').filter(({ chaos_id }) => chaos_id);
+function compareInterjections(original: Log, replay: Log, driftS: number): Difference | undefined {
+  const saidIn = (events: Log) => eventsOf(events, 'caller_speech').filter(({ chaos_id }) => chaos_id);
   const nameOf = ({ kind, chaos_id, agent_turn }: Speech) =>
     `${kind} "${chaos_id}" on agent turn ${agent_turn}`;
   return firstDifference(saidIn(original), saidIn(replay), (before, after) => {
@@ -101,7 +99,7 @@ function compareInterjections(original: CallRecord, replay: CallRecord): Differe
       );
     }
     if (before.clip !== after.clip) return { side: 'callback', message: `${nameOf(before)} has other audio` };
-    if (Math.abs(before.offset_s! - after.offset_s!) <= original.plan.limits.chaos_drift_s) return undefined;
+    if (Math.abs(before.offset_s! - after.offset_s!) <= driftS) return undefined;
     const stalled = stalledBefore(original, before) || stalledBefore(replay, after);
     const moved = `${nameOf(before)} came ${formatSeconds(after.offset_s!)} into the turn, not ${formatSeconds(before.offset_s!)}`;
     if (stalled) return { side: 'callback', message: `${moved}: Callback had stalled` };
@@ -109,8 +107,8 @@ function compareInterjections(original: CallRecord, replay: CallRecord): Differe
   });
 }
 
-function compareSilences(original: CallRecord, replay: CallRecord): Difference | undefined {
-  const [before, after] = [original, replay].map(({ events }) => eventsOf(events, 'caller_silence'));
+function compareSilences(original: Log, replay: Log): Difference | undefined {
+  const [before, after] = [original, replay].map((events) => eventsOf(events, 'caller_silence'));
   return firstDifference(before!, after!, (first, second) => {
     if (first && second) return undefined;
     const name = `the silence before line ${(first ?? second)!.line}`;
@@ -119,8 +117,8 @@ function compareSilences(original: CallRecord, replay: CallRecord): Difference |
 }
 
 /** Calls differ in length, so patterns are compared over the time that both have. */
-function compareEffects(original: CallRecord, replay: CallRecord): Difference | undefined {
-  const [before, after] = [original, replay].map(({ events }) => eventsOf(events, 'line_effect'));
+function compareEffects(original: Log, replay: Log): Difference | undefined {
+  const [before, after] = [original, replay].map((events) => eventsOf(events, 'line_effect'));
   return firstDifference(before!, after!, (first) => {
     const second = after!.find(({ chaos_id }) => chaos_id === first?.chaos_id);
     if (!first || !second) return { side: 'callback', message: 'the calls have different line effects' };
@@ -137,11 +135,11 @@ function compareEffects(original: CallRecord, replay: CallRecord): Difference | 
 }
 
 /** Whether a replay put the agent through the same as the original call. Anchors move with a live agent. */
-export function compareCalls(original: CallRecord, replay: CallRecord): Comparison {
+export function compareCalls(original: Log, replay: Log, driftS: number): Comparison {
   return {
     lines: compareLines(original, replay),
     disturbances:
-      compareInterjections(original, replay) ??
+      compareInterjections(original, replay, driftS) ??
       compareSilences(original, replay) ??
       compareEffects(original, replay),
   };

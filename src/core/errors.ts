@@ -4,7 +4,7 @@ export class CallbackError extends Error {
 
   constructor(
     cause: string,
-    readonly remedy: string,
+    readonly remedy = '',
   ) {
     super(cause);
   }
@@ -49,7 +49,7 @@ const FILE_ERRORS: Record<string, readonly [cause: string, remedy: string]> = {
 export function explain(error: unknown): string {
   if (!(error instanceof Error) && typeof error !== 'object') return String(error);
   const { message, remedy, code, path } = error as NodeJS.ErrnoException & { remedy?: string };
-  if (remedy) return `${message} ${remedy}`;
+  if (remedy !== undefined) return `${message} ${remedy}`.trim();
   const known = code ? FILE_ERRORS[code] : undefined;
   if (!known) return message;
   return `Cannot ${path ? `use ${path}` : 'write'}: ${known[0]} (${code}). ${known[1]}`;

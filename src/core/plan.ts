@@ -51,6 +51,7 @@ export const planSchema = z.object({
   seed: z.int(),
   /** The target's name, or its URL without credentials. */
   agent: z.string(),
+  sample_rate: z.int(),
   language: z.string(),
   max_duration_s: z.number(),
   same_turn_pause_s: z.number(),

@@ -22,6 +22,10 @@ export function formatSeconds(seconds: number): string {
   return `${seconds.toFixed(2)} s`;
 }
 
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
 /** Outside text made safe for a terminal line or XML: no control characters, bounded length. */
 export function printable(text: string, maxLength = 2000): string {
   const shortened = text.length > maxLength ? `${text.slice(0, maxLength)}…` : text;

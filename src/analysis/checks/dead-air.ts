@@ -4,9 +4,9 @@ import type { Timeline } from '../timeline.ts';
 import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
 
 const AFTERWARDS = {
-  slow: 'It was slow: its answer came as the caller probed',
-  woke_up: 'It woke up only when the caller probed',
-  gone: 'It was gone: the probe got no answer either',
+  slow: 'was slow: its answer came as the caller probed',
+  woke_up: 'woke up only when the caller probed',
+  gone: 'was gone: the probe got no answer either',
 };
 
 function faultsOf({ plan, deadAir }: Timeline) {
@@ -14,7 +14,7 @@ function faultsOf({ plan, deadAir }: Timeline) {
     call: plan.id,
     at_s: prompt.end_s,
     end_s: round3(prompt.end_s + waitedS),
-    message: `The agent said nothing for ${formatSeconds(waitedS)} after ${quoted(prompt.text)}. ${AFTERWARDS[after]}`,
+    message: `The agent said nothing for ${formatSeconds(waitedS)} after ${quoted(prompt.text)} and ${AFTERWARDS[after]}`,
   }));
 }
 

@@ -1,5 +1,5 @@
 import { clipSpans, type Span, totalS } from '../../core/spans.ts';
-import { formatSeconds } from '../../core/text.ts';
+import { formatSeconds, percent } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Utterance } from '../conversation.ts';
 import type { Timeline } from '../timeline.ts';
@@ -30,10 +30,6 @@ function overlapsOf(call: Timeline, utterance: Utterance, graceS: number): Span[
   return counted.flatMap((span) => clipSpans(call.sounds, span));
 }
 
-function percent(share: number): string {
-  return `${Number((share * 100).toFixed(1))}%`;
-}
-
 export const talkOver: Check = (calls, limits) => {
   const graceS = limits.talk_over_grace_s ?? limits.time_to_yield_p95_s;
   // A slow reply that meets the probe is already dead air.
@@ -47,7 +43,7 @@ export const talkOver: Check = (calls, limits) => {
 
   const ratio = totalS(spoken.flatMap(({ overlaps }) => overlaps)) / speechS;
   const breached = ratio > limits.talk_over_ratio;
-  const total = `In all it overlapped ${percent(ratio)} of the caller's speech (limit ${percent(limits.talk_over_ratio)}).`;
+  const total = `and ${percent(ratio)} of the caller's speech in all (limit ${percent(limits.talk_over_ratio)}).`;
   const findings = spoken
     .filter(({ overlaps }) => totalS(overlaps) > (breached ? 0 : MIN_PINNED_S))
     .map(
@@ -56,7 +52,7 @@ export const talkOver: Check = (calls, limits) => {
         verdict: breached ? 'fail' : 'note',
         at_s: round3(overlaps[0]!.start_s),
         end_s: round3(overlaps.at(-1)!.end_s),
-        message: `The agent talked over ${formatSeconds(totalS(overlaps))} of ${quoted(utterance.text)}. ${total}`,
+        message: `The agent talked over ${formatSeconds(totalS(overlaps))} of ${quoted(utterance.text)}, ${total}`,
       }),
     );
   return { metrics: { talk_over_ratio: round3(ratio) }, findings };

@@ -1,0 +1,80 @@
+import { biquad } from '../../src/audio/biquad.ts';
+import { blockLevelsDb, loudestDb } from '../../src/audio/level.ts';
+import { Playout } from '../../src/audio/playout.ts';
+import { SpeechTracker } from '../../src/audio/speech-tracker.ts';
+import { VAD_WINDOW_SAMPLES, type VadStream } from '../../src/audio/vad-input.ts';
+import { toSamples } from '../../src/core/time.ts';
+
+const PAUSE_S = 0.2;
+const MARGIN_S = 0.15;
+const KEPT_S = 30;
+const LONGEST_HUM_S = 0.7;
+const HUM_TOP_HZ = 900;
+const HUM_BRIGHTNESS_DB = -19;
+
+/** What the caller has said since the agent last dealt with it. */
+export interface Utterance {
+  startS: number;
+  endS: number;
+  lengthS: number;
+  quietS: number;
+}
+
+/** Follows the caller's voice. Its times count the caller's samples, so late frames delay it and nothing more. */
+export class Ears {
+  private readonly audio = new Playout();
+  private readonly tracker: SpeechTracker;
+  private trackedSamples = 0;
+  private handledUntilS = 0;
+  private startS: number | undefined;
+
+  constructor(vad: VadStream) {
+    this.tracker = new SpeechTracker(vad, PAUSE_S);
+  }
+
+  push(samples: Int16Array): void {
+    this.audio.push(samples, 0);
+    for (
+      ;
+      this.trackedSamples + VAD_WINDOW_SAMPLES <= this.audio.endSample;
+      this.trackedSamples += VAD_WINDOW_SAMPLES
+    ) {
+      this.tracker.push(this.audio.read(this.trackedSamples, this.trackedSamples + VAD_WINDOW_SAMPLES));
+    }
+    this.audio.forgetBefore(this.trackedSamples - toSamples(KEPT_S));
+  }
+
+  utterance(): Utterance | undefined {
+    const { onsetS = 0, lastSoundS = 0, heardUntilS } = this.tracker;
+    if (lastSoundS <= this.handledUntilS) return undefined;
+    this.startS ??= Math.max(onsetS, this.handledUntilS);
+    return {
+      startS: this.startS,
+      endS: lastSoundS,
+      lengthS: lastSoundS - this.startS,
+      quietS: heardUntilS - lastSoundS,
+    };
+  }
+
+  markHandled({ endS }: Utterance): void {
+    this.handledUntilS = endS;
+    this.startS = undefined;
+  }
+
+  samplesOf({ startS, endS }: Utterance): Int16Array {
+    return this.audio.read(
+      toSamples(Math.max(0, startS - MARGIN_S, endS - KEPT_S)),
+      toSamples(endS + MARGIN_S),
+    );
+  }
+
+  /** A closed mouth lets almost nothing out above 900 Hz. Any word does. */
+  isHum(utterance: Utterance): boolean {
+    if (utterance.lengthS > LONGEST_HUM_S) return false;
+    const samples = this.samplesOf(utterance);
+    const [first, second] = [biquad('high', HUM_TOP_HZ), biquad('high', HUM_TOP_HZ)];
+    const bright = samples.map((sample) => second(first(sample)));
+    const peakDb = (audio: Int16Array): number => loudestDb(blockLevelsDb(audio, VAD_WINDOW_SAMPLES));
+    return peakDb(bright) - peakDb(samples) < HUM_BRIGHTNESS_DB;
+  }
+}

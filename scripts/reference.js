@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { createProgram } from '../dist/src/cli/program.js';
+import { configSchema } from '../dist/src/scenario/config-schema.js';
+import { scenarioSchema } from '../dist/src/scenario/scenario-schema.js';
+
+function cell(text) {
+  return String(text).replaceAll('|', '\\|');
+}
+
+function table(header, rows) {
+  const lines = [header, header.map(() => '---'), ...rows];
+  return lines.map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+}
+
+function valuesOf(field) {
+  if (field.enum) return field.enum.map((name) => `\`${name}\``).join(', ');
+  if (field.type !== 'number' && field.type !== 'integer') return '';
+  const low = field.minimum === undefined ? `over ${field.exclusiveMinimum}` : `from ${field.minimum}`;
+  return field.maximum < Number.MAX_SAFE_INTEGER ? `${low} to ${field.maximum}` : low;
+}
+
+function fieldTable(schema) {
+  const rows = Object.entries(schema.properties)
+    .filter(([, field]) => field.description)
+    .map(([key, field]) => {
+      const plainDefault = typeof field.default === 'object' ? undefined : field.default;
+      const fallback = schema.required?.includes(key) ? 'required' : '';
+      return [
+        `\`${key}\``,
+        plainDefault === undefined ? fallback : `\`${plainDefault}\``,
+        valuesOf(field),
+        field.description,
+      ];
+    });
+  return table(['Key', 'Default', 'Values', 'Meaning'], rows);
+}
+
+function commandSections(command, prefix) {
+  if (command.commands.length > 0) {
+    return command.commands.flatMap((child) => commandSections(child, `${prefix}${command.name()} `));
+  }
+  const help = command.createHelp();
+  const operands = command.registeredArguments.map((argument) => [
+    `\`${argument.name()}\``,
+    help.argumentDescription(argument),
+  ]);
+  const options = command.options
+    .filter((option) => !option.hidden)
+    .map((option) => [`\`${option.flags}\``, help.optionDescription(option)]);
+  const description = command.description().replace(/^./, (letter) => letter.toUpperCase());
+  return [
+    `### ${prefix}${command.name()}`,
+    `${description}.`,
+    table(['Argument', 'Meaning'], [...operands, ...options]),
+  ];
+}
+
+/** Each generated file's text, by its path in the repository. */
+export function referenceFiles() {
+  const [config, scenario] = [configSchema, scenarioSchema].map((schema) =>
+    z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }),
+  );
+  const { caller, chaos, expect } = scenario.properties;
+  const events = Object.entries(chaos.properties.events.items.properties);
+  const page = [
+    '# Reference',
+    'Every command, flag and key. `npm run reference` writes this page and `schemas/` from the source.',
+    ...['## Commands', ...commandSections(createProgram(), '')],
+    ...[
+      '## callback.yaml',
+      fieldTable(config),
+      '### A target',
+      fieldTable(config.properties.targets.additionalProperties),
+    ],
+    ...[
+      '## Scenario',
+      fieldTable(scenario),
+      '### caller',
+      fieldTable(caller),
+      '### chaos',
+      fieldTable(chaos),
+    ],
+    ...['### expect.thresholds', fieldTable(expect.properties.thresholds)],
+    ...[
+      '## Disturbances',
+      ...events.flatMap(([type, event]) => [`### ${type}`, event.description, fieldTable(event)]),
+    ],
+  ];
+  return {
+    'schemas/config.schema.json': `${JSON.stringify(config, null, 2)}\n`,
+    'schemas/scenario.schema.json': `${JSON.stringify(scenario, null, 2)}\n`,
+    'docs/reference.md': `${page.join('\n\n')}\n`,
+  };
+}

@@ -1,0 +1,39 @@
+import { basename } from 'node:path';
+import { CallbackError, formatProblem, type Problem } from '../../core/errors.ts';
+import { nearMiss, plural } from '../../core/text.ts';
+import { isConfigName, type Project } from '../../scenario/project.ts';
+import { loadScenarios } from '../../scenario/scenarios.ts';
+import { targetNames, whyUncallable } from '../../scenario/targets.ts';
+import { type ConfigFlag, ownScenarioPaths, projectFor, refuseProblems } from '../load.ts';
+import { colors } from '../terminal.ts';
+
+/** A name that is no target and no slip for one is fine until dialling, as `--agent` may replace it. */
+function mayBeGivenLater(agent: string, project: Project): boolean {
+  return !/[:/]/.test(agent) && nearMiss(agent, targetNames(project)) === undefined;
+}
+
+export default async function validate(givenPaths: string[], flags: ConfigFlag): Promise<number> {
+  const problems: Problem[] = [];
+  const config = flags.config ?? givenPaths.find((path) => isConfigName(basename(path)));
+  const project = projectFor({ config }, problems, givenPaths[0]);
+  const paths =
+    givenPaths.length > 0 ? givenPaths.filter((path) => path !== config) : ownScenarioPaths(project);
+  if (paths.length === 0 && !project.configFile) {
+    throw new CallbackError(
+      'There is no callback.yaml or scenarios folder here.',
+      'Name a path, or run `callback init`.',
+    );
+  }
+  const scenarios = loadScenarios(paths, project, problems);
+  for (const { agent, document } of project.valid ? scenarios : []) {
+    const message = agent && whyUncallable(agent, project);
+    if (!message) continue;
+    const problem = document.problem(['agent'], message);
+    if (mayBeGivenLater(agent, project)) console.log(`${colors.yellow('note')} ${formatProblem(problem)}`);
+    else problems.push(problem);
+  }
+  refuseProblems(problems);
+  const checked = [project.configFile, plural(scenarios.length, 'scenario')].filter(Boolean);
+  console.log(`${colors.green('Valid:')} ${checked.join(' and ')}`);
+  return 0;
+}

@@ -1,0 +1,137 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { BUGS } from '../../agents/restaurant/bugs.ts';
+import { MAX_CONCURRENCY, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
+import { VERSION } from '../package.ts';
+
+type Action = (...args: never[]) => Promise<number>;
+
+/** A command's code loads only when it runs, which keeps `--help` fast. It returns the exit code. */
+function lazy(load: () => Promise<{ default: Action }>) {
+  return async (...args: unknown[]): Promise<void> => {
+    process.exitCode = await (await load()).default(...(args as never[]));
+  };
+}
+
+function numberIn(min: number, max: number, kind: 'whole number' | 'number' = 'whole number') {
+  return (text: string): number => {
+    const value = text.trim() === '' ? Number.NaN : Number(text);
+    if (value >= min && value <= max && (kind === 'number' || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${kind} from ${min} to ${max}.`);
+  };
+}
+
+const config = () => new Option('-c, --config <file>', 'callback.yaml to use (default: the nearest one)');
+const agent = () => new Option('-a, --agent <name|url>', "a target's name, or a ws:// or wss:// URL");
+const out = () => new Option('--out <dir>', 'write the run to this folder');
+const noOpen = () => new Option('--no-open', 'do not open the report in a browser');
+const sampleRate = () =>
+  new Option('--sample-rate <hz>', "the agent's sample rate (default: the target's, else 16000)").argParser(
+    numberIn(WIRE_RATE_HZ.min, WIRE_RATE_HZ.max),
+  );
+
+function addCallingCommands(program: Command): void {
+  program
+    .command('demo')
+    .description('call the bundled buggy agent, and open the report')
+    .option('--good', 'call the healthy agent instead')
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/demo.ts')));
+
+  const run = program
+    .command('run')
+    .description('run scenarios against an agent')
+    .argument('[paths...]', 'scenario files or folders (default: scenarios/, else the built-in suite)')
+    .addOption(agent())
+    .option('--builtin', 'run the built-in suite, even in a project with scenarios')
+    .option('--seed <n>', 'seed of every random choice', numberIn(-(2 ** 53) + 1, 2 ** 53 - 1), 0)
+    .option('-n, --trials <n>', "calls per scenario (default: the scenario's)", numberIn(1, MAX_TRIALS))
+    .option(
+      '--concurrency <n>',
+      "calls at once (default: the config's, else 4)",
+      numberIn(1, MAX_CONCURRENCY),
+    )
+    .option('--grep <pattern>', 'run only scenarios whose id matches this regular expression')
+    .addOption(sampleRate())
+    .addOption(config())
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/run.ts')));
+  // callback-voice's flags. All but --baseline are about AI callers, and mean nothing to a script.
+  for (const flags of ['--record', '--replay', '--local', '-y, --yes', '-b, --baseline <name>']) {
+    run.addOption(new Option(flags).hideHelp());
+  }
+
+  program
+    .command('replay')
+    .description('place a saved call again, and say whether the caller did the same')
+    .argument('<call-id>', 'such as barge-in--t1')
+    .option('--run <run>', "the run's id or folder (default: the latest run with that call)")
+    .addOption(agent())
+    .addOption(sampleRate())
+    .addOption(config())
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/replay.ts')));
+}
+
+function addProjectCommands(program: Command): void {
+  program
+    .command('report')
+    .description("write a run's report again from its folder, and open it")
+    .argument('[run]', "the run's id or folder (default: the latest)")
+    .addOption(config())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/report.ts')));
+
+  program
+    .command('init')
+    .description('write callback.yaml and an example scenario')
+    .argument('[dir]', 'the project folder', '.')
+    .action(lazy(() => import('./commands/init.ts')));
+
+  program
+    .command('validate')
+    .description('check callback.yaml and scenarios, with no agent, key or model')
+    .argument('[paths...]', 'scenario files or folders (default: scenarios/)')
+    .addOption(config())
+    .action(lazy(() => import('./commands/validate.ts')));
+
+  program
+    .command('doctor')
+    .description('check Node, native modules, models and targets')
+    .option('--download', 'fetch every model that is missing or damaged, and dial no target')
+    .addOption(agent())
+    .addOption(config())
+    .action(lazy(() => import('./commands/doctor.ts')));
+}
+
+function addAgentCommands(program: Command): void {
+  const bugList = Object.entries(BUGS).map(([name, effect]) => `  ${name.padEnd(28)}${effect}`);
+  program
+    .command('agent')
+    .description('the bundled reference agent')
+    .command('serve')
+    .description('serve the restaurant agent, with a page to talk to it from')
+    .option('--buggy', 'turn on every bug but the freeze')
+    .option('--bug <name>', 'turn on one bug (repeatable)', (name, earlier: string[] = []) => [
+      ...earlier,
+      name,
+    ])
+    .option('--port <n>', 'port to listen on; 0 takes a free one', numberIn(0, 65_535), 8765)
+    .option('--host <address>', 'address to listen on', '127.0.0.1')
+    .option('--add-latency <seconds>', 'wait this much more before each reply', numberIn(0, 60, 'number'), 0)
+    .addHelpText('after', `\nBugs:\n${bugList.join('\n')}`)
+    .action(lazy(() => import('./commands/agent-serve.ts')));
+}
+
+export function createProgram(): Command {
+  const program = new Command('callback')
+    .description('Chaos tests for voice agents. Exits 0 for a pass, 1 for a failure, 2 if it could not run.')
+    .version(VERSION)
+    .exitOverride();
+  addCallingCommands(program);
+  addProjectCommands(program);
+  addAgentCommands(program);
+  return program;
+}

@@ -1,0 +1,91 @@
+import logUpdate from 'log-update';
+import type { CallResult } from '../core/results.ts';
+import { callLine } from '../report/terminal.ts';
+import type { RunObserver } from '../runner/run.ts';
+import type { DownloadProgress } from '../speech/model-cache.ts';
+import { colors, isInteractive } from './terminal.ts';
+
+const REDRAW_MS = 200;
+const BAR_WIDTH = 24;
+const SHOWN_CALLS = 8;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+function megabytes(bytes: number): string {
+  return (bytes / 1e6).toFixed(0);
+}
+
+function bar({ title, doneBytes, totalBytes }: DownloadProgress): string {
+  const filled = Math.round((BAR_WIDTH * doneBytes) / totalBytes);
+  const drawn = colors.cyan('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled));
+  return `${drawn} ${megabytes(doneBytes)}/${megabytes(totalBytes)} MB  ${title}`;
+}
+
+/** Live lines under the log on a terminal, and only plain lines anywhere else. */
+export class Progress implements RunObserver {
+  private readonly downloads = new Map<string, DownloadProgress>();
+  private readonly startedAtMs = new Map<string, number>();
+  private readonly timer = isInteractive ? setInterval(() => this.draw(), REDRAW_MS).unref() : undefined;
+  private status = '';
+  private finishedCalls = 0;
+  private frame = 0;
+
+  constructor(private readonly totalCalls = 0) {}
+
+  readonly download = (progress: DownloadProgress): void => {
+    const { title, doneBytes, totalBytes } = progress;
+    const isNew = !this.downloads.has(title);
+    if (isNew && !isInteractive) this.log(`Downloading ${title}, ${megabytes(totalBytes)} MB`);
+    this.downloads.set(title, progress);
+    if (doneBytes < totalBytes) return;
+    this.downloads.delete(title);
+    this.log(isInteractive ? bar(progress) : `Downloaded ${title}`);
+  };
+
+  preparing(): void {
+    this.status = "Getting the caller's lines and the agent ready";
+  }
+
+  callStarted(id: string): void {
+    this.startedAtMs.set(id, performance.now());
+    this.countCalls();
+    if (!isInteractive) this.log(`Calling ${id}`);
+  }
+
+  callFinished(result: CallResult): void {
+    this.startedAtMs.delete(result.id);
+    this.finishedCalls++;
+    this.countCalls();
+    this.log(callLine(result, colors));
+  }
+
+  log(line: string): void {
+    if (isInteractive) logUpdate.clear();
+    console.log(line);
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+    if (!isInteractive) return;
+    logUpdate.clear();
+    logUpdate.done();
+  }
+
+  private countCalls(): void {
+    this.status = `${this.finishedCalls} of ${this.totalCalls} calls done`;
+  }
+
+  private draw(): void {
+    const spinner = colors.cyan(SPINNER[this.frame++ % SPINNER.length]);
+    const calls = [...this.startedAtMs]
+      .slice(0, SHOWN_CALLS)
+      .map(
+        ([id, startMs]) =>
+          `${spinner} ${id} ${colors.dim(`${((performance.now() - startMs) / 1000).toFixed(0)} s`)}`,
+      );
+    const status = this.status
+      ? [calls.length > 0 ? colors.dim(this.status) : `${spinner} ${this.status}`]
+      : [];
+    const lines = [...[...this.downloads.values()].map(bar), ...calls, ...status];
+    if (lines.length > 0) logUpdate(lines.join('\n'));
+  }
+}

@@ -1,0 +1,77 @@
+import type { Colors } from 'picocolors/types.ts';
+import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import { formatSeconds, plural, printable } from '../core/text.ts';
+import { callToReplay, readings, replayArguments, tally, VERDICT_LABELS } from './wording.ts';
+
+/** More of one kind says nothing new. The report has them all. */
+const SHOWN_PER_CHECK = 2;
+
+export interface SummaryContext {
+  colors: Colors;
+  /** How the user calls Callback, and how they would name this run to it. */
+  command: string;
+  run: string;
+  /** Flags that a replay needs to find the same project. */
+  replayFlags: string;
+}
+
+export function badge(verdict: Verdict, colors: Colors): string {
+  const paint = { pass: colors.green, fail: colors.red, review: colors.yellow, not_run: colors.yellow }[
+    verdict
+  ];
+  return colors.bold(paint(VERDICT_LABELS[verdict].padEnd(7)));
+}
+
+/** One line for a call that has just finished. */
+export function callLine({ id, verdict, duration_s, findings }: CallResult, colors: Colors): string {
+  const failed = new Set(findings.filter((finding) => finding.verdict === 'fail').map(({ check }) => check));
+  return `${badge(verdict, colors)} ${id} ${colors.dim(`${duration_s.toFixed(1)} s`)} ${[...failed].join(', ')}`.trimEnd();
+}
+
+function findingLines(findings: readonly Finding[], colors: Colors): string[] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = `${finding.verdict} ${finding.check}`;
+    groups.set(key, groups.get(key) ?? []);
+    groups.get(key)!.push(finding);
+  }
+  return [...groups.values()].flatMap((group) => {
+    const shown = group.slice(0, SHOWN_PER_CHECK).flatMap(({ verdict, check, at_s, call, message }) => {
+      const title = verdict === 'fail' ? colors.red(`✗ ${check}`) : `note ${check}`;
+      return [`${title} ${colors.dim(`at ${formatSeconds(at_s)} in ${call}`)}`, `  ${printable(message)}`];
+    });
+    const hidden = group.length - SHOWN_PER_CHECK;
+    return hidden > 0 ? [...shown, colors.dim(`  and ${hidden} more like it`)] : shown;
+  });
+}
+
+function scenarioLines(results: Results, scenario: ScenarioResult, context: SummaryContext): string[] {
+  const { colors } = context;
+  const measured = readings(scenario).map(
+    ({ label, value, over }) => `${label} ${over ? colors.red(value) : value}`,
+  );
+  const call = callToReplay(results, scenario);
+  const details = [
+    ...(measured.length > 0 ? [measured.join(', ')] : []),
+    ...(scenario.reason ? [printable(scenario.reason)] : []),
+    ...findingLines(scenario.findings, colors),
+    ...(call
+      ? [`Replay: ${context.command} ${replayArguments(call, context.run)}${context.replayFlags}`]
+      : []),
+  ];
+  return [
+    '',
+    `${badge(scenario.verdict, colors)} ${colors.bold(scenario.id)}`,
+    ...details.map((line) => `  ${line}`),
+  ];
+}
+
+export function summary(results: Results, context: SummaryContext): string[] {
+  const { colors } = context;
+  return [
+    ...results.scenarios.flatMap((scenario) => scenarioLines(results, scenario, context)),
+    '',
+    ...results.notices.map((notice) => colors.yellow(printable(notice))),
+    `${badge(results.verdict, colors)} ${tally(results)} (${plural(results.calls.length, 'call')})`,
+  ];
+}

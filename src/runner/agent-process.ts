@@ -1,0 +1,141 @@
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CallbackError } from '../core/errors.ts';
+import type { Env, Scrub } from '../core/secrets.ts';
+import { PORT_PLACEHOLDER, type Target, withPort } from '../core/target.ts';
+import { printable } from '../core/text.ts';
+
+const POLL_MS = 50;
+const STOP_GRACE_MS = 3000;
+const KEPT_OUTPUT_CHARACTERS = 500_000;
+const SHOWN_OUTPUT_LINES = 5;
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+async function isListening(host: string, port: number): Promise<boolean> {
+  const socket = connect({ host, port });
+  try {
+    await once(socket, 'connect', { signal: AbortSignal.timeout(1000) });
+    return true;
+  } catch {
+    return false;
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** An agent that Callback starts from a target's `command`, with everything that it starts in turn. */
+export class AgentProcess {
+  private child: ChildProcess | undefined;
+  private exit: string | undefined;
+  private outputSoFar = '';
+
+  constructor(
+    readonly target: Target,
+    private readonly scrub: Scrub,
+  ) {}
+
+  get output(): string {
+    return this.scrub(this.outputSoFar);
+  }
+
+  /** Resolves, once the agent listens, to the target with its port filled in. */
+  async start(env: Env, signal: AbortSignal): Promise<Target> {
+    const { label, launch } = this.target;
+    const url = this.target.url.includes(PORT_PLACEHOLDER)
+      ? withPort(this.target.url, await freePort())
+      : this.target.url;
+    const address = new URL(url);
+    const host = address.hostname.replace(/^\[|\]$/g, '');
+    const port = Number(address.port || (address.protocol === 'wss:' ? 443 : 80));
+    // Calling whatever is there would judge another agent than the one that the command starts.
+    if (await isListening(host, port)) {
+      const remedy = `Stop it, or write ${PORT_PLACEHOLDER} in the target's url and command to get a free port.`;
+      throw new CallbackError(
+        `Something already listens on ${address.host}, where "${label}" should start.`,
+        remedy,
+      );
+    }
+    signal.throwIfAborted();
+    this.spawn(port, env);
+
+    const deadlineMs = performance.now() + launch!.readyTimeoutS * 1000;
+    while (!(await isListening(host, port))) {
+      if (this.exit)
+        throw this.failure(`${this.exit} before it listened on ${address.host}`, 'Fix its command.');
+      if (performance.now() > deadlineMs) {
+        const cause = `did not listen on ${address.host} within ${launch!.readyTimeoutS} s`;
+        throw this.failure(cause, 'Check the port in its url, or raise ready_timeout_s.');
+      }
+      await sleep(POLL_MS);
+      signal.throwIfAborted();
+    }
+    return { ...this.target, url };
+  }
+
+  async stop(): Promise<void> {
+    if (!this.child) return;
+    this.signalAll('SIGTERM');
+    // The output closes once the last process that shares it has gone.
+    for (let waitedMs = 0; !this.exit && waitedMs < STOP_GRACE_MS; waitedMs += 10) await sleep(10);
+    this.killAll();
+    process.off('exit', this.killAll);
+  }
+
+  private spawn(port: number, env: Env): void {
+    const { command, cwd } = this.target.launch!;
+    const [file, ...args] = [command].flat().map((word) => withPort(word, port));
+    this.child = spawn(file!, args, {
+      cwd,
+      env: { ...env, PORT: String(port) },
+      shell: typeof command === 'string',
+      // A group of its own lets us stop the shell's children too, and keeps Ctrl-C from cutting calls first.
+      detached: process.platform !== 'win32',
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    process.on('exit', this.killAll);
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => this.keep(text));
+    }
+    this.child.on('error', (error) => {
+      this.exit = `could not start (${error.message})`;
+    });
+    this.child.on('close', (code, signal) => {
+      this.exit ??= `exited with ${signal ?? `code ${code}`}`;
+    });
+  }
+
+  private keep(text: string): void {
+    this.outputSoFar += text;
+    if (this.outputSoFar.length < 2 * KEPT_OUTPUT_CHARACTERS) return;
+    // Masked before the cut, which could otherwise split a secret and leave its end readable.
+    this.outputSoFar = this.output.slice(-KEPT_OUTPUT_CHARACTERS);
+  }
+
+  private failure(cause: string, remedy: string): CallbackError {
+    const lastLines = this.output.trim().split(/\r?\n/).slice(-SHOWN_OUTPUT_LINES).join(' | ');
+    const said = lastLines ? ` It printed: ${printable(lastLines, 800)}` : ` ${remedy}`;
+    return new CallbackError(`The agent "${this.target.label}" ${cause}.${said}`);
+  }
+
+  private readonly killAll = (): void => this.signalAll('SIGKILL');
+
+  private signalAll(signal: NodeJS.Signals): void {
+    const pid = this.child?.pid;
+    if (pid === undefined) return;
+    try {
+      if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+      else process.kill(-pid, signal);
+    } catch {
+      // The group has already gone.
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { makeClip, trimSilence } from '../audio/clip.ts';
+import { isBedName, synthesizeBed } from '../audio/noise-beds.ts';
+import { soundsOf } from '../chaos/index.ts';
+import { CallbackError } from '../core/errors.ts';
+import { type Clip, type Sound, soundKey } from '../core/plan.ts';
+import type { Target } from '../core/target.ts';
+import { voiceId } from '../core/voices.ts';
+import { loosenLimits } from '../scenario/loosened-limits.ts';
+import { type Draft, planCalls } from '../scenario/plan-calls.ts';
+import type { Project } from '../scenario/project.ts';
+import type { Scenario } from '../scenario/scenarios.ts';
+import { resolveTarget } from '../scenario/targets.ts';
+import type { CallerVoice } from '../speech/caller-voice.ts';
+import type { ClipCache } from '../speech/clip-cache.ts';
+
+/** Raise this when a bed would come out as other samples. */
+const BED_VERSION = 1;
+
+/** Clips by sound key. */
+export type Clips = ReadonlyMap<string, Clip>;
+
+/** Calls that share an agent and their sounds: a scenario's trials, or one replay. */
+export interface Job {
+  drafts: Draft[];
+  target: Target;
+  render(studio: Studio): Promise<Clips>;
+}
+
+export interface Work {
+  jobs: Job[];
+  notices: string[];
+}
+
+/** Renders each distinct sound of a run once. */
+export class Studio {
+  private readonly clips = new Map<unknown, Promise<Clip>>();
+
+  constructor(
+    private readonly voice: CallerVoice,
+    private readonly cache: ClipCache,
+  ) {}
+
+  clip({ say, audio, bed }: Sound, scenario: Scenario, defaultVoice: string | undefined): Promise<Clip> {
+    if (bed !== undefined && isBedName(bed)) {
+      return this.once(bed, () => this.cache.get(['bed', BED_VERSION, bed], () => synthesizeBed(bed)));
+    }
+    const file = scenario.audio.get(audio ?? '');
+    if (file) return this.once(file, async () => trimSilence(file));
+    const spoken = [
+      say!,
+      voiceId(scenario.caller.voice ?? defaultVoice),
+      scenario.caller.speaking_rate,
+    ] as const;
+    return this.once(JSON.stringify(spoken), () => this.voice.speak(...spoken));
+  }
+
+  private once(key: unknown, render: () => Promise<Int16Array>): Promise<Clip> {
+    const clip = this.clips.get(key) ?? render().then(makeClip);
+    this.clips.set(key, clip);
+    return clip;
+  }
+}
+
+export interface Selection {
+  agent?: string;
+  sampleRateHz?: number;
+  seed: number;
+  trials?: number;
+}
+
+function agentFor({ agent, id }: Scenario, project: Project): string {
+  const [onlyTarget, another] = Object.keys(project.config.targets);
+  const chosen = agent ?? (another === undefined ? onlyTarget : undefined);
+  if (chosen) return chosen;
+  throw new CallbackError(
+    `The scenario "${id}" names no agent.`,
+    'Pass --agent with a ws:// URL or the name of a target.',
+  );
+}
+
+export function planWork(scenarios: readonly Scenario[], project: Project, selection: Selection): Work {
+  const { config, env } = project;
+  const notices = new Set<string>();
+  const jobs = scenarios.map((scenario): Job => {
+    const target = resolveTarget(
+      selection.agent ?? agentFor(scenario, project),
+      project,
+      selection.sampleRateHz,
+    );
+    const loosened = loosenLimits(scenario.expect.thresholds, env);
+    for (const notice of loosened.notices) notices.add(notice);
+    const drafts = planCalls(scenario, { ...selection, target, limits: loosened.limits, config });
+    const sounds = [...scenario.script, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
+    const render = async (studio: Studio): Promise<Clips> => {
+      const clips = await Promise.all(
+        sounds.map((sound) => studio.clip(sound, scenario, config.providers.tts?.voice)),
+      );
+      return new Map(sounds.map((sound, i) => [soundKey(sound), clips[i]!]));
+    };
+    return { drafts, target, render };
+  });
+  return { jobs, notices: [...notices] };
+}

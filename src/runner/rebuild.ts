@@ -1,0 +1,39 @@
+import { limitsSchema } from '../core/limits.ts';
+import type { Results } from '../core/results.ts';
+import type { FetchOptions } from '../speech/model-cache.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { Ledger } from './ledger.ts';
+import { writeReports } from './outputs.ts';
+import { Recordings } from './recordings.ts';
+
+/** Judges the calls that a crashed run left on disk. */
+async function recover(run: RunFolder, saved: Results, recordings: Recordings): Promise<Results> {
+  const limits = new Map(
+    saved.scenarios.map((scenario) => [scenario.id, limitsSchema.parse(scenario.limits)]),
+  );
+  const { run_id, callback_version, started_at, notices } = saved;
+  const planned = saved.calls.map((call) => ({ ...call, limits: limits.get(call.scenario)! }));
+  const ledger = new Ledger({ run_id, callback_version, started_at, notices }, planned);
+  for (const { id } of planned.filter((call) => run.has(call.id, 'plan'))) {
+    const [plan, events] = await Promise.all([run.readPlan(id), run.readEvents(id)]);
+    const heard = await (run.has(id, 'heard') ? run.readHeard(id) : recordings.listen(run, plan, events));
+    ledger.add({ plan, events, heard });
+  }
+  const results = ledger.results(false);
+  await run.writeResults(results);
+  return results;
+}
+
+/** Writes a run's reports again from its folder. The verdicts of a complete run stay as they were. */
+export async function rebuildReports(run: RunFolder, fetchOptions: FetchOptions): Promise<Results> {
+  const recordings = new Recordings(fetchOptions);
+  try {
+    const saved = await run.readResults();
+    const results = saved.complete ? saved : await recover(run, saved, recordings);
+    for (const { id } of results.calls) await recordings.ensureMedia(run, id);
+    await writeReports(run, results);
+    return results;
+  } finally {
+    await recordings.close();
+  }
+}

@@ -1,0 +1,51 @@
+import { hear } from '../analysis/hear.ts';
+import type { CallEvent } from '../core/events.ts';
+import type { Heard } from '../core/heard.ts';
+import { writeAtomically } from '../files.ts';
+import { encodePlayback, measurePeaks } from '../report/media.ts';
+import { recognize } from '../speech/moonshine.ts';
+import { speechProbabilities } from '../speech/silero.ts';
+import { yieldToCalls } from '../speech/workers/setup.ts';
+import { RunFolder } from '../store/run-folder.ts';
+
+yieldToCalls();
+
+export interface CallInRun {
+  runPath: string;
+  callId: string;
+}
+
+export interface ListenTask extends CallInRun {
+  events: CallEvent[];
+  pauseS: number;
+  vadPath: string;
+  /** Without it, no words are recognised. */
+  recognizerPaths?: Record<string, string>;
+}
+
+export async function listen({
+  runPath,
+  callId,
+  events,
+  pauseS,
+  vadPath,
+  recognizerPaths,
+}: ListenTask): Promise<Heard> {
+  const { agent } = await new RunFolder(runPath).readRecording(callId);
+  return hear({
+    samples: agent,
+    probabilities: await speechProbabilities(vadPath, agent),
+    events,
+    pauseS,
+    recognize: (speech) => (recognizerPaths ? recognize(recognizerPaths, speech) : ''),
+  });
+}
+
+export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> {
+  const run = new RunFolder(runPath);
+  const { caller, agent } = await run.readRecording(callId);
+  await writeAtomically(run.callFile(callId, 'peaks'), measurePeaks(caller, agent));
+  await writeAtomically(run.callFile(callId, 'playback'), await encodePlayback(caller, agent));
+}
+
+export { load as loadRecognizer } from '../speech/workers/recognizer.ts';

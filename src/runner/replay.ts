@@ -1,0 +1,86 @@
+import { type Comparison, compareCalls } from '../analysis/compare-calls.ts';
+import { CallbackError } from '../core/errors.ts';
+import type { Clip, Plan } from '../core/plan.ts';
+import { isRedacted } from '../core/secrets.ts';
+import { isAgentUrl, type Target } from '../core/target.ts';
+import { nearMiss } from '../core/text.ts';
+import type { Project } from '../scenario/project.ts';
+import { resolveTarget } from '../scenario/targets.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { Runs } from '../store/runs.ts';
+import { type FinishedRun, type RunOptions, run } from './run.ts';
+
+export interface ReplayRequest {
+  callId: string;
+  /** A run's id or folder. Without it, the latest run that has the call. */
+  run?: string;
+  agent?: string;
+  sampleRateHz?: number;
+}
+
+export interface FinishedReplay extends FinishedRun {
+  originalRunId: string;
+  /** Absent if the replay could not be placed. */
+  comparison?: Comparison;
+}
+
+async function findCall(runs: Runs, { callId, run: wanted }: ReplayRequest): Promise<RunFolder> {
+  const candidates = wanted === undefined ? runs.newestFirst() : [await runs.find(wanted)];
+  let newest: RunFolder | undefined;
+  let neverConnected: RunFolder | undefined;
+  for await (const folder of candidates) {
+    newest ??= folder;
+    if (folder.has(callId, 'recording')) return folder;
+    if (folder.has(callId, 'plan')) neverConnected ??= folder;
+  }
+  if (neverConnected) return neverConnected;
+  const ids =
+    (await newest?.readResults())?.calls.map(({ id }) => id).filter((id) => newest?.has(id, 'plan')) ?? [];
+  const near = nearMiss(`${callId.replace(/--t\d+$/, '')}--t1`, ids);
+  const remedy = near
+    ? `Did you mean "${near}"?`
+    : 'A call id looks like "my-scenario--t1". Name its run with --run.';
+  throw new CallbackError(
+    `There is no saved call "${callId}" in ${wanted ?? 'any run of this project'}.`,
+    remedy,
+  );
+}
+
+/** A run folder may come from anywhere, so it can name a target but never a command or a secret. */
+function targetFor(plan: Plan, { agent, sampleRateHz }: ReplayRequest, project: Project): Target {
+  if (agent !== undefined) {
+    const sameKind = isAgentUrl(agent) && isAgentUrl(plan.agent);
+    return resolveTarget(agent, project, sampleRateHz ?? (sameKind ? plan.sample_rate : undefined));
+  }
+  if (isRedacted(plan.agent)) {
+    const cause = `The agent's URL was saved without its secret: ${plan.agent}.`;
+    throw new CallbackError(cause, 'Give the full URL with --agent.');
+  }
+  const env = isAgentUrl(plan.agent) ? {} : project.env;
+  return resolveTarget(plan.agent, { ...project, env }, sampleRateHz ?? plan.sample_rate);
+}
+
+/** Places a saved call again from its plan and clips, and compares what the caller did. */
+export async function replay(request: ReplayRequest, options: RunOptions): Promise<FinishedReplay> {
+  const { callId } = request;
+  const source = await findCall(new Runs(options.project.runsDir), request);
+  // All is read first, as --out may move the source away.
+  const [saved, plan, events] = await Promise.all([
+    source.readResults(),
+    source.readPlan(callId),
+    source.readEvents(callId),
+  ]);
+  const clips = new Map<string, Clip>();
+  for (const [key, sha256] of Object.entries(plan.clips)) clips.set(key, await source.readClip(sha256));
+
+  const target = targetFor(plan, request, options.project);
+  const draft = { ...plan, agent: target.label, sample_rate: target.sampleRateHz };
+  const job = { drafts: [draft], target, render: async () => clips };
+  const finished = await run({ jobs: [job], notices: saved.notices }, options);
+
+  const replayed = finished.folder.has(callId, 'events')
+    ? await finished.folder.readEvents(callId)
+    : undefined;
+  const comparison = replayed && compareCalls(events, replayed, plan.limits.chaos_drift_s);
+  return { ...finished, originalRunId: saved.run_id, comparison };
+}

@@ -1,0 +1,41 @@
+import { MIN_PAUSE_S } from '../analysis/find-speech.ts';
+import type { Limits } from '../core/limits.ts';
+import { callId, type Plan } from '../core/plan.ts';
+import type { Target } from '../core/target.ts';
+import type { Config } from './config-schema.ts';
+import type { Scenario } from './scenarios.ts';
+
+/** A plan whose sounds are not rendered yet. */
+export type Draft = Omit<Plan, 'clips'>;
+
+export interface CallSettings {
+  seed: number;
+  trials?: number;
+  target: Target;
+  limits: Limits;
+  config: Config;
+}
+
+export function planCalls(
+  scenario: Scenario,
+  { seed, trials, target, limits, config }: CallSettings,
+): Draft[] {
+  return Array.from({ length: trials ?? scenario.trials }, (_, index) => ({
+    format: 1,
+    id: callId(scenario.id, index + 1),
+    scenario: scenario.id,
+    trial: index + 1,
+    seed,
+    agent: target.label,
+    sample_rate: target.sampleRateHz,
+    language: scenario.caller.language,
+    max_duration_s: scenario.max_duration_s,
+    same_turn_pause_s: Math.max(config.same_turn_pause_s, MIN_PAUSE_S),
+    turn_wait_s: Math.max(scenario.caller.turn_wait_s, config.same_turn_pause_s),
+    speaks_first: scenario.caller.speaks_first,
+    script: scenario.script,
+    probe: scenario.probe,
+    chaos: scenario.chaos,
+    limits,
+  }));
+}

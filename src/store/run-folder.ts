@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { makeClip } from '../audio/clip.ts';
+import { channelOf } from '../audio/pcm.ts';
+import { encodeWav, ownWavSamples } from '../audio/wav.ts';
+import { CallbackError } from '../core/errors.ts';
+import { type CallEvent, callEventSchema } from '../core/events.ts';
+import { type Heard, heardSchema } from '../core/heard.ts';
+import { type Clip, type Plan, planSchema } from '../core/plan.ts';
+import { type Results, resultsSchema } from '../core/results.ts';
+import { writeAtomically } from '../files.ts';
+import { CALL_FILES, CallWriter } from './call-writer.ts';
+import { readJson, readJsonLines, toJson } from './stored-json.ts';
+
+export const RUN_FILES = {
+  results: 'results.json',
+  junit: 'junit.xml',
+  report: 'report.html',
+  calls: 'calls',
+  clips: 'clips',
+  agentLogs: 'agent-logs',
+};
+
+/** One run on disk. Verdicts, reports and replays need nothing else. */
+export class RunFolder {
+  constructor(readonly path: string) {}
+
+  file(name: keyof typeof RUN_FILES): string {
+    return join(this.path, RUN_FILES[name]);
+  }
+
+  callFile(callId: string, name: keyof typeof CALL_FILES): string {
+    return join(this.file('calls'), callId, CALL_FILES[name]);
+  }
+
+  has(callId: string, name: keyof typeof CALL_FILES): boolean {
+    return existsSync(this.callFile(callId, name));
+  }
+
+  startCall(callId: string, onError: (error: unknown) => void): CallWriter {
+    return new CallWriter(join(this.file('calls'), callId), onError);
+  }
+
+  readResults(): Promise<Results> {
+    return readJson(this.file('results'), resultsSchema);
+  }
+
+  writeResults(results: Results): Promise<void> {
+    return writeAtomically(this.file('results'), toJson(results));
+  }
+
+  readPlan(callId: string): Promise<Plan> {
+    return readJson(this.callFile(callId, 'plan'), planSchema);
+  }
+
+  async readEvents(callId: string): Promise<CallEvent[]> {
+    const path = this.callFile(callId, 'events');
+    const events = await readJsonLines(path, callEventSchema);
+    if (events.at(-1)?.type === 'ended') return events;
+    throw new CallbackError(`${path} is cut short.`, 'Restore it, or choose another run.');
+  }
+
+  readHeard(callId: string): Promise<Heard> {
+    return readJson(this.callFile(callId, 'heard'), heardSchema);
+  }
+
+  writeHeard(callId: string, heard: Heard): Promise<void> {
+    return writeAtomically(this.callFile(callId, 'heard'), toJson(heard));
+  }
+
+  async readRecording(callId: string): Promise<{ caller: Int16Array; agent: Int16Array }> {
+    const stereo = ownWavSamples(await readFile(this.callFile(callId, 'recording')));
+    return { caller: channelOf(stereo, 0), agent: channelOf(stereo, 1) };
+  }
+
+  writeClip({ sha256, samples }: Clip): Promise<void> {
+    return writeAtomically(this.clipFile(sha256), encodeWav(samples));
+  }
+
+  async readClip(sha256: string): Promise<Clip> {
+    const clip = makeClip(ownWavSamples(await readFile(this.clipFile(sha256))));
+    if (clip.sha256 === sha256) return clip;
+    throw new CallbackError(
+      `${this.clipFile(sha256)} has changed since the run.`,
+      'Restore it, or choose another run.',
+    );
+  }
+
+  writeAgentLog(target: string, text: string): Promise<void> {
+    return writeAtomically(join(this.file('agentLogs'), `${encodeURIComponent(target)}.log`), text);
+  }
+
+  private clipFile(sha256: string): string {
+    return join(this.file('clips'), `${sha256}.wav`);
+  }
+}

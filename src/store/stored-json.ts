@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import type { z } from 'zod';
+import { CallbackError } from '../core/errors.ts';
+import { printable } from '../core/text.ts';
+
+const LATEST_FORMAT = 1;
+
+function parse<T>(text: string, schema: z.ZodType<T>, place: string): T {
+  const damaged = (why: string) =>
+    new CallbackError(
+      `${place} is damaged, or is not Callback's: ${printable(why, 200)}.`,
+      'Restore it, or choose another run.',
+    );
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw damaged((error as Error).message);
+  }
+  if (typeof value?.format === 'number' && value.format > LATEST_FORMAT) {
+    throw new CallbackError(
+      `${place} has format ${value.format}, from a newer release.`,
+      'Upgrade Callback.',
+    );
+  }
+  const { data, error } = schema.safeParse(value);
+  if (error) throw damaged(`${error.issues[0]!.path.join('.')}: ${error.issues[0]!.message}`);
+  return data;
+}
+
+export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  return parse(await readFile(path, 'utf8'), schema, path);
+}
+
+export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {
+  const lines = (await readFile(path, 'utf8')).split('\n');
+  return lines.flatMap((line, i) => (line.trim() ? [parse(line, schema, `${path}:${i + 1}`)] : []));
+}
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
