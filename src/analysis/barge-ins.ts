@@ -6,8 +6,8 @@ import type { Conversation, Utterance } from './conversation.ts';
 import { repeatedWords, soundsFinished } from './cut-evidence.ts';
 import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 
-/** Speech that ends this far inside what had already arrived was not ended by the caller. */
-const QUEUE_MARGIN_S = 0.01;
+/** Speech that had all arrived before the caller spoke was not ended by the caller. This allows for rounding. */
+const QUEUE_MARGIN_S = 0.005;
 
 /** Whether a gap is only a part of the reply that the agent is still giving. */
 function talksOn(stretch: Stretch, next: Stretch, bargeIn: Utterance, pauseS: number): boolean {
@@ -22,7 +22,8 @@ function endedByItself(
   stopped: Stretch,
 ): boolean {
   if (stopped.ending === 'cleared' || controls.saysMore(conversation, stopped)) return false;
-  const hadArrived = stopped.end_s < bargeIn.start_s + bargeIn.queued_s - QUEUE_MARGIN_S;
+  if (controls.endsThereToo(conversation, stopped)) return true;
+  const hadArrived = stopped.end_s < bargeIn.start_s + bargeIn.queued_s + QUEUE_MARGIN_S;
   return hadArrived || soundsFinished(stopped);
 }
 

@@ -2,9 +2,21 @@ import type { Stretch } from '../core/heard.ts';
 import { words } from '../core/text.ts';
 import { type Conversation, textOf, turnUpTo } from './conversation.ts';
 
-const MIN_SHARED_WORDS = 2;
-const MIN_EXTRA_WORDS = 3;
-const MIN_MATCH = 0.8;
+const MIN_MATCHING_WORDS = 0.75;
+/** An agent's voice can take a little longer over the same words. */
+const MORE_SPEECH_S = 0.6;
+const SAME_LENGTH_S = 0.04;
+/** A few calls say all that many would, and this keeps judging linear in the number of trials. */
+const MAX_VERSIONS = 20;
+
+/** An agent's turn as far as one of its pauses. */
+interface Version {
+  callId: string;
+  words: string[];
+  lengthS: number;
+  /** Whether the caller made no sound in it, so that it paused there by itself. */
+  undisturbed: boolean;
+}
 
 /** Names a point in a conversation: the same agent, after the same words from the caller. */
 function situationOf({ plan, prompts }: Conversation, stretch: Stretch): string {
@@ -12,33 +24,66 @@ function situationOf({ plan, prompts }: Conversation, stretch: Stretch): string 
   return JSON.stringify([plan.agent, ...said]);
 }
 
-/** What the agent said at each point in the run's calls, to show whether a turn had more to it. */
+function versionOf(conversation: Conversation, stretch: Stretch): Version {
+  const turn = turnUpTo(conversation, stretch);
+  const startS = turn[0]!.start_s;
+  const overlapped = conversation.caller.some(
+    ({ start_s, end_s }) => end_s > startS && start_s < stretch.end_s,
+  );
+  return {
+    callId: conversation.plan.id,
+    words: words(textOf(turn)),
+    lengthS: stretch.end_s - startS,
+    undisturbed: !overlapped && stretch.end_s < conversation.durationS - SAME_LENGTH_S,
+  };
+}
+
+/** Allows for a recogniser that hears a clip, and the same clip cut short, a little differently. */
+function beginsWith(whole: readonly string[], opening: readonly string[]): boolean {
+  const nearby = whole.slice(0, opening.length + 3);
+  const matching = opening.filter((word) => nearby.includes(word)).length;
+  return opening.length > 0 && whole[0] === opening[0] && matching >= opening.length * MIN_MATCHING_WORDS;
+}
+
+/** What the agent said at each point in the run's calls, to show how a turn goes when it is left alone. */
 export class Controls {
-  private readonly turns = new Map<string, Set<string>>();
+  private readonly versions = new Map<string, Version[]>();
 
   add(conversation: Conversation): void {
     for (const stretch of conversation.stretches) {
       const situation = situationOf(conversation, stretch);
-      const versions = this.turns.get(situation) ?? new Set();
-      this.turns.set(situation, versions.add(textOf(turnUpTo(conversation, stretch))));
+      const known = [...(this.versions.get(situation) ?? []), versionOf(conversation, stretch)];
+      const undisturbedFirst = known.sort((a, b) => Number(b.undisturbed) - Number(a.undisturbed));
+      this.versions.set(situation, undisturbedFirst.slice(0, MAX_VERSIONS));
     }
   }
 
   /** Whether, at the same point in another call, the agent began with the same words and went on. */
   saysMore(conversation: Conversation, stretch: Stretch): boolean {
+    const own = versionOf(conversation, stretch);
     // A word that was cut short is often misheard, so the last is left out.
-    const said = words(textOf(turnUpTo(conversation, stretch))).slice(0, -1);
-    if (said.length < MIN_SHARED_WORDS) return false;
-    const situation = situationOf(conversation, stretch);
-    const ownVersions = conversation.stretches
-      .filter((other) => situationOf(conversation, other) === situation)
-      .map((other) => textOf(turnUpTo(conversation, other)));
-    return [...(this.turns.get(situation) ?? [])]
-      .filter((version) => !ownVersions.includes(version))
-      .map(words)
-      .some((version) => {
-        const matching = said.filter((word, i) => word === version[i]).length;
-        return matching >= said.length * MIN_MATCH && version.length > said.length + MIN_EXTRA_WORDS;
-      });
+    const opening = own.words.slice(0, Math.max(1, own.words.length - 1));
+    return this.others(conversation, stretch).some(
+      (other) =>
+        other.lengthS > own.lengthS + MORE_SPEECH_S &&
+        other.words.length > own.words.length &&
+        beginsWith(other.words, opening),
+    );
+  }
+
+  /** Whether, in an undisturbed call, the agent fell silent at the very same place. */
+  endsThereToo(conversation: Conversation, stretch: Stretch): boolean {
+    const own = versionOf(conversation, stretch);
+    return this.others(conversation, stretch).some(
+      (other) =>
+        other.undisturbed &&
+        Math.abs(other.lengthS - own.lengthS) < SAME_LENGTH_S &&
+        other.words.at(-1) === own.words.at(-1),
+    );
+  }
+
+  private others(conversation: Conversation, stretch: Stretch): Version[] {
+    const all = this.versions.get(situationOf(conversation, stretch)) ?? [];
+    return all.filter(({ callId }) => callId !== conversation.plan.id);
   }
 }

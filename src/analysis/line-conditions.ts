@@ -1,6 +1,6 @@
 import { type CallEvent, eventsOf } from '../core/events.ts';
 import { clipSpans, mergeSpans, type Span, totalS } from '../core/spans.ts';
-import { FRAME_S } from '../core/time.ts';
+import { FRAME_S, FRAME_SAMPLES, toSamples } from '../core/time.ts';
 
 /** What Callback did to the line, on purpose or not. None of it may be charged to the agent. */
 export class LineConditions {
@@ -20,7 +20,7 @@ export class LineConditions {
 
   /** How long jitter held the caller's sound of this moment. */
   heldS(atS: number): number {
-    return (this.heldMs[Math.floor(atS / FRAME_S)] ?? 0) / 1000;
+    return (this.heldMs[Math.floor(toSamples(atS) / FRAME_SAMPLES)] ?? 0) / 1000;
   }
 
   longestHeldS({ start_s, end_s }: Span): number {

@@ -16,7 +16,22 @@ function resonance(frequencyHz: number, centreHz: number, widthHz: number): numb
   return 1 / Math.hypot(1, (frequencyHz - centreHz) / widthHz);
 }
 
-/** "Mm-hmm": a voice's harmonics through the nose, with a breathy dip and a rise after it. */
+/** The share of the speaking pitch: it falls to the dip, then rises as a question does. */
+function melody(position: number): number {
+  const fall = Math.min(position, DIP_AT) / DIP_AT;
+  const rise = Math.max(0, (position - DIP_AT) / (1 - DIP_AT));
+  const vibrato = 0.005 * Math.sin(2 * Math.PI * 6 * position * DURATION_S);
+  return 0.94 - 0.16 * fall + 0.26 * rise ** 0.9 + vibrato;
+}
+
+function throughNose(hz: number): number {
+  return resonance(hz, NASAL_HZ, 100) + 0.01 * resonance(hz, 1100, 150) + 0.04 * resonance(hz, 2200, 200);
+}
+
+/**
+ * "Mm-hmm": a voice's harmonics through the nose, with a breathy dip and a rise after it.
+ * The shape is one that Silero takes for speech at every voice's pitch, or agents would not notice it.
+ */
 export function synthesizeHum(pitchHz: number): Float32Array {
   const random = randomStream('hum');
   const breath = biquad('band', 1100, 0.8);
@@ -24,22 +39,15 @@ export function synthesizeHum(pitchHz: number): Float32Array {
   let phase = 0;
   for (let i = 0; i < hum.length; i++) {
     const position = i / hum.length;
-    const rise = Math.max(0, (position - DIP_AT) / (1 - DIP_AT));
-    const fall = Math.min(position, DIP_AT) / DIP_AT;
-    const vibrato = 0.008 * Math.sin((2 * Math.PI * 6 * i) / SAMPLE_RATE_HZ);
-    const frequencyHz = pitchHz * (1 - 0.06 * fall + 0.34 * Math.sqrt(rise) + vibrato);
+    const frequencyHz = pitchHz * melody(position);
     phase += (2 * Math.PI * frequencyHz) / SAMPLE_RATE_HZ;
-
     let voice = 0;
     for (let harmonic = 1; harmonic * frequencyHz < TOP_HZ; harmonic++) {
-      const hz = harmonic * frequencyHz;
-      const shape =
-        resonance(hz, NASAL_HZ, 70) + 0.08 * resonance(hz, 1100, 150) + 0.1 * resonance(hz, 2200, 200);
-      voice += (shape / harmonic) * Math.sin(harmonic * phase);
+      voice += (throughNose(harmonic * frequencyHz) / harmonic ** 1.7) * Math.sin(harmonic * phase);
     }
-    const dip = Math.exp(-(((position - DIP_AT) / 0.08) ** 2));
-    const edges = Math.min(1, position / 0.05, (1 - position) / 0.12);
-    hum[i] = 0.5 * edges * (voice * (1 - 0.88 * dip) + 0.04 * dip * breath(2 * random() - 1));
+    const dip = Math.exp(-(((position - DIP_AT) / 0.11) ** 2));
+    const edges = Math.min(1, position / 0.11, (1 - position) / 0.16);
+    hum[i] = 0.3 * edges * (voice * (1 - 0.91 * dip) + 0.05 * dip * breath(2 * random() - 1));
   }
   return hum;
 }

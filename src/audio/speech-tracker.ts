@@ -98,9 +98,11 @@ export class SpeechTracker {
 
   private findOnsetS(): number {
     const quietestDb = quantile(this.blocksDb, 0.1)!;
-    const edgeDb = Math.max(
-      Math.min(this.floorDb, quietestDb + 3) + OVER_FLOOR_DB,
-      this.voiceDb - UNDER_VOICE_DB,
+    const overFloorDb = Math.min(this.floorDb, quietestDb + 3) + OVER_FLOOR_DB;
+    // Speech from a call's very first sample has no floor before it.
+    const edgeDb = Math.min(
+      Math.max(overFloorDb, this.voiceDb - UNDER_VOICE_DB),
+      this.voiceDb - OVER_FLOOR_DB,
     );
     let first = this.blocksDb.length - BLOCKS_PER_WINDOW * MIN_SPEECH_WINDOWS + ONSET_GAP_BLOCKS;
     for (let block = first; block >= 0 && first - block <= ONSET_GAP_BLOCKS; block--) {

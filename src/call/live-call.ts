@@ -46,6 +46,7 @@ class LiveCall implements LineListener {
   private originMs = 0;
   private loggedMessages = 0;
   private stalledUntilMs = 0;
+  private connected = false;
   private ended = false;
 
   constructor(
@@ -69,10 +70,13 @@ class LiveCall implements LineListener {
     signal.addEventListener('abort', this.abort);
     if (signal.aborted) this.abort();
     else this.line = dial(plan.id, this);
+    this.watchForStalls();
   }
 
   opened(): void {
-    this.originMs = this.setup.clock.nowMs();
+    // If we read the handshake late, the agent's stream began that much earlier.
+    this.originMs = this.setup.clock.nowMs() - this.setup.clock.stalledMs();
+    this.connected = true;
     this.events.push({ type: 'connected', t_s: 0 });
     this.setup.clock.at(this.originMs, () => this.frame(0));
   }
@@ -125,6 +129,12 @@ class LiveCall implements LineListener {
 
   private readonly abort = (): void =>
     this.closed({ reason: 'aborted', detail: explain(this.setup.signal.reason) });
+
+  /** The clock notices stalls only while it has work. */
+  private watchForStalls(): void {
+    const { clock } = this.setup;
+    if (!this.connected && !this.ended) clock.at(clock.nowMs() + FRAME_MS, () => this.watchForStalls());
+  }
 
   private nowSample(): number {
     return toSamples((this.setup.clock.nowMs() - this.originMs) / 1000);

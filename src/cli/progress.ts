@@ -1,4 +1,5 @@
 import logUpdate from 'log-update';
+import { isControl } from '../core/plan.ts';
 import type { CallResult } from '../core/results.ts';
 import { callLine } from '../report/terminal.ts';
 import type { RunObserver } from '../runner/run.ts';
@@ -53,6 +54,7 @@ export class Progress implements RunObserver {
 
   callFinished(result: CallResult): void {
     this.startedAtMs.delete(result.id);
+    if (isControl(result.id)) return;
     this.finishedCalls++;
     this.countCalls();
     this.log(callLine(result, colors));

@@ -69,3 +69,12 @@ export type Plan = z.infer<typeof planSchema>;
 export function callId(scenario: string, trial: number): string {
   return `${scenario}--t${trial}`;
 }
+
+/** The extra, undisturbed calls that a scenario may get. They are evidence, and have no verdict of their own. */
+export function controlIds(scenario: string): string[] {
+  return [1, 2, 3].map((number) => `${scenario}--control${number}`);
+}
+
+export function isControl(callId: string): boolean {
+  return /--control\d$/.test(callId);
+}

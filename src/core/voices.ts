@@ -1,17 +1,17 @@
 /** The bundled Kokoro voices. A voice hums "mm-hmm" at its pitch. */
 export const VOICES = {
-  af_heart: { alias: 'female_us_1', accent: 'en-us', pitchHz: 190 },
-  af_bella: { alias: 'female_us_2', accent: 'en-us', pitchHz: 190 },
-  am_michael: { alias: 'male_us_1', accent: 'en-us', pitchHz: 112 },
-  am_fenrir: { alias: 'male_us_2', accent: 'en-us', pitchHz: 130 },
-  bf_emma: { alias: 'female_uk_1', accent: 'en', pitchHz: 175 },
-  bm_george: { alias: 'male_uk_1', accent: 'en', pitchHz: 130 },
-  hf_alpha: { alias: 'female_in_1', accent: 'en-us', pitchHz: 200 },
-  hf_beta: { alias: 'female_in_2', accent: 'en-us', pitchHz: 180 },
-  hm_omega: { alias: 'male_in_1', accent: 'en-us', pitchHz: 125 },
-  hm_psi: { alias: 'male_in_2', accent: 'en-us', pitchHz: 125 },
-  ef_dora: { alias: 'female_es_1', accent: 'en-us', pitchHz: 175 },
-  em_alex: { alias: 'male_es_1', accent: 'en-us', pitchHz: 130 },
+  af_heart: { alias: 'female_us_1', accent: 'en-us', pitchHz: 205 },
+  af_bella: { alias: 'female_us_2', accent: 'en-us', pitchHz: 208 },
+  am_michael: { alias: 'male_us_1', accent: 'en-us', pitchHz: 122 },
+  am_fenrir: { alias: 'male_us_2', accent: 'en-us', pitchHz: 157 },
+  bf_emma: { alias: 'female_uk_1', accent: 'en', pitchHz: 174 },
+  bm_george: { alias: 'male_uk_1', accent: 'en', pitchHz: 150 },
+  hf_alpha: { alias: 'female_in_1', accent: 'en-us', pitchHz: 229 },
+  hf_beta: { alias: 'female_in_2', accent: 'en-us', pitchHz: 193 },
+  hm_omega: { alias: 'male_in_1', accent: 'en-us', pitchHz: 138 },
+  hm_psi: { alias: 'male_in_2', accent: 'en-us', pitchHz: 150 },
+  ef_dora: { alias: 'female_es_1', accent: 'en-us', pitchHz: 170 },
+  em_alex: { alias: 'male_es_1', accent: 'en-us', pitchHz: 131 },
 } as const;
 
 export type VoiceId = keyof typeof VOICES;

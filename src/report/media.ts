@@ -8,6 +8,8 @@ const ENCODE_SAMPLES = toSamples(10);
 /** Keeps faint noise on an otherwise silent channel from being drawn at full height. */
 const MIN_FULL_HEIGHT = 100;
 
+let sharedEncoder: Awaited<ReturnType<typeof createMp3Encoder>> | undefined;
+
 function peaksOf(samples: Int16Array): Uint8Array {
   const peaks = new Float32Array(Math.ceil(samples.length / PEAK_SAMPLES));
   let highest = MIN_FULL_HEIGHT;
@@ -27,7 +29,8 @@ export function measurePeaks(caller: Int16Array, agent: Int16Array): Uint8Array 
 
 /** Constant bit rate, so that a browser seeks to the exact moment. */
 export async function encodePlayback(caller: Int16Array, agent: Int16Array): Promise<Uint8Array> {
-  const encoder = await createMp3Encoder();
+  sharedEncoder ??= await createMp3Encoder();
+  const encoder = sharedEncoder;
   encoder.configure({
     sampleRate: SAMPLE_RATE_HZ,
     outputSampleRate: SAMPLE_RATE_HZ,

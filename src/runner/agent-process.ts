@@ -12,7 +12,7 @@ const STOP_GRACE_MS = 3000;
 const KEPT_OUTPUT_CHARACTERS = 500_000;
 const SHOWN_OUTPUT_LINES = 5;
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

@@ -1,7 +1,15 @@
+import { controlPlansFor } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, judgeScenario } from '../analysis/judge.ts';
 import type { CallRecord } from '../core/heard.ts';
-import type { Plan } from '../core/plan.ts';
-import { type CallResult, EXIT_CODES, RESULTS_FORMAT, type Results, worstVerdict } from '../core/results.ts';
+import { isControl, type Plan } from '../core/plan.ts';
+import {
+  type CallResult,
+  EXIT_CODES,
+  RESULTS_FORMAT,
+  type Results,
+  type ScenarioResult,
+  worstVerdict,
+} from '../core/results.ts';
 
 export type PlannedCall = Pick<Plan, 'id' | 'scenario' | 'trial' | 'seed' | 'agent' | 'limits'>;
 export type RunHeader = Pick<Results, 'run_id' | 'callback_version' | 'started_at' | 'notices'>;
@@ -10,8 +18,20 @@ const NOT_FINISHED = 'The run ended before this call had finished.';
 
 function withoutRecord({ id, scenario, trial, seed, agent }: PlannedCall, reason: string): JudgedCall {
   const result: CallResult = {
-    ...{ id, scenario, trial, seed, agent, verdict: 'not_run', reason, duration_s: 0, recording: null },
-    ...{ speech: { caller: [], agent: [] }, replies: [], disturbances: [], metrics: {}, findings: [] },
+    id,
+    scenario,
+    trial,
+    seed,
+    agent,
+    verdict: 'not_run',
+    reason,
+    duration_s: 0,
+    recording: null,
+    speech: { caller: [], agent: [] },
+    replies: [],
+    disturbances: [],
+    metrics: {},
+    findings: [],
     harness: { frame_late_p99_ms: 0 },
   };
   return { result, unfinished: reason };
@@ -41,23 +61,19 @@ export class Ledger {
     return withoutRecord(call, reason).result;
   }
 
+  /** Calls that will settle the verdicts that hang on whether a reply was cut or had ended. */
+  controlPlans(): Plan[] {
+    const undecided = this.judgeAll(NOT_FINISHED).filter(({ scenario }) => scenario.verdict === 'not_run');
+    return undecided.flatMap(({ trials }) => controlPlansFor(trials));
+  }
+
   results(complete: boolean, stopReason = NOT_FINISHED): Results {
-    const byScenario = new Map<string, { limits: Plan['limits']; calls: JudgedCall[] }>();
-    const calls = this.planned.map((call) => {
-      const record = this.records.get(call.id);
-      const judged = record
-        ? this.judge.call(record)
-        : withoutRecord(call, this.reasons.get(call.id) ?? stopReason);
-      const scenario = byScenario.get(call.scenario) ?? { limits: call.limits, calls: [] };
-      byScenario.set(call.scenario, scenario);
-      scenario.calls.push(judged);
-      return judged.result;
-    });
-    const scenarios = [...byScenario].map(([id, scenario]) =>
-      judgeScenario(id, scenario.limits, scenario.calls),
-    );
-    const verdict = worstVerdict(scenarios.map((scenario) => scenario.verdict));
-    const { run_id, ...header } = this.header;
+    const judged = this.judgeAll(stopReason);
+    const verdict = worstVerdict(judged.map(({ scenario }) => scenario.verdict));
+    const { run_id, notices, ...header } = this.header;
+    const controls = [...this.records.keys()]
+      .filter(isControl)
+      .map((id) => `An extra, undisturbed call (${id}) was placed to tell a stop from the end of a reply.`);
     return {
       format: RESULTS_FORMAT,
       run_id,
@@ -65,8 +81,25 @@ export class Ledger {
       exit_code: EXIT_CODES[verdict],
       complete,
       ...header,
-      scenarios,
-      calls,
+      notices: [...new Set([...notices, ...controls])],
+      scenarios: judged.map(({ scenario }) => scenario),
+      calls: judged.flatMap(({ trials }) => trials.map(({ result }) => result)),
     };
+  }
+
+  private judgeAll(stopReason: string): { scenario: ScenarioResult; trials: JudgedCall[] }[] {
+    const byScenario = new Map<string, { limits: Plan['limits']; trials: JudgedCall[] }>();
+    for (const call of this.planned) {
+      const record = this.records.get(call.id);
+      const group = byScenario.get(call.scenario) ?? { limits: call.limits, trials: [] };
+      group.trials.push(
+        record ? this.judge.call(record) : withoutRecord(call, this.reasons.get(call.id) ?? stopReason),
+      );
+      byScenario.set(call.scenario, group);
+    }
+    return [...byScenario].map(([id, { limits, trials }]) => ({
+      scenario: judgeScenario(id, limits, trials),
+      trials,
+    }));
   }
 }

@@ -1,4 +1,5 @@
 import { limitsSchema } from '../core/limits.ts';
+import { controlIds } from '../core/plan.ts';
 import type { Results } from '../core/results.ts';
 import type { FetchOptions } from '../speech/model-cache.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -14,7 +15,8 @@ async function recover(run: RunFolder, saved: Results, recordings: Recordings): 
   const { run_id, callback_version, started_at, notices } = saved;
   const planned = saved.calls.map((call) => ({ ...call, limits: limits.get(call.scenario)! }));
   const ledger = new Ledger({ run_id, callback_version, started_at, notices }, planned);
-  for (const { id } of planned.filter((call) => run.has(call.id, 'plan'))) {
+  const ids = [...planned.map(({ id }) => id), ...saved.scenarios.flatMap(({ id }) => controlIds(id))];
+  for (const id of ids.filter((candidate) => run.has(candidate, 'plan'))) {
     const [plan, events] = await Promise.all([run.readPlan(id), run.readEvents(id)]);
     const heard = await (run.has(id, 'heard') ? run.readHeard(id) : recordings.listen(run, plan, events));
     ledger.add({ plan, events, heard });

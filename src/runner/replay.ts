@@ -4,6 +4,7 @@ import type { Clip, Plan } from '../core/plan.ts';
 import { isRedacted } from '../core/secrets.ts';
 import { isAgentUrl, type Target } from '../core/target.ts';
 import { nearMiss } from '../core/text.ts';
+import { isAboutLimits } from '../scenario/loosened-limits.ts';
 import type { Project } from '../scenario/project.ts';
 import { resolveTarget } from '../scenario/targets.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -76,7 +77,7 @@ export async function replay(request: ReplayRequest, options: RunOptions): Promi
   const target = targetFor(plan, request, options.project);
   const draft = { ...plan, agent: target.label, sample_rate: target.sampleRateHz };
   const job = { drafts: [draft], target, render: async () => clips };
-  const finished = await run({ jobs: [job], notices: saved.notices }, options);
+  const finished = await run({ jobs: [job], notices: saved.notices.filter(isAboutLimits) }, options);
 
   const replayed = finished.folder.has(callId, 'events')
     ? await finished.folder.readEvents(callId)

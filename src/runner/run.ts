@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { placeCall } from '../call/live-call.ts';
 import { RealClock } from '../call/real-clock.ts';
 import { explain } from '../core/errors.ts';
 import type { CallEvent } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
-import { type Plan, soundKey } from '../core/plan.ts';
+import { isControl, type Plan, soundKey } from '../core/plan.ts';
 import { type CallResult, EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
 import { VERSION } from '../package.ts';
 import type { Project } from '../scenario/project.ts';
@@ -18,6 +19,8 @@ import { type ReadyCall, Rig } from './rig.ts';
 
 /** Rewriting results.json may take at most this share of the time, however large the run. */
 const SAVE_DUTY = 0.001;
+/** Calls that all connect in one instant make both sides late. This also spreads their frames out. */
+const DIAL_GAP_MS = 13;
 
 export interface RunObserver {
   download(progress: DownloadProgress): void;
@@ -88,7 +91,12 @@ class Run {
   async execute(work: Work): Promise<FinishedRun> {
     try {
       this.options.observer.preparing();
-      await this.placeAll(await this.rig.prepare(work.jobs));
+      const calls = await this.rig.prepare(work.jobs);
+      await this.placeAll(calls);
+      const byScenario = new Map(calls.map((call) => [call.plan.scenario, call]));
+      await this.placeAll(
+        this.ledger.controlPlans().map((plan) => ({ ...byScenario.get(plan.scenario)!, plan })),
+      );
     } catch (error) {
       this.stop(error);
     }
@@ -104,7 +112,8 @@ class Run {
   private async placeAll(calls: ReadyCall[]): Promise<void> {
     const queue = calls.values();
     const judging: Promise<void>[] = [];
-    const lane = async (): Promise<void> => {
+    const lane = async (_: unknown, index: number): Promise<void> => {
+      await sleep(index * DIAL_GAP_MS);
       for (const call of queue) {
         if (this.signal.aborted) return;
         const recorded = this.record(call);
@@ -113,7 +122,7 @@ class Run {
         await recorded.catch(this.stop);
       }
     };
-    await Promise.all(Array.from({ length: this.options.concurrency }, lane));
+    await Promise.all(Array.from({ length: Math.min(this.options.concurrency, calls.length) }, lane));
     await Promise.all(judging);
   }
 
@@ -146,7 +155,7 @@ class Run {
     observer.callFinished(this.ledger.add(record));
     this.saveProgress();
     await this.folder.writeHeard(plan.id, record.heard).catch(this.stop);
-    await this.rig.recordings.ensureMedia(this.folder, plan.id).catch(this.stop);
+    if (!isControl(plan.id)) await this.rig.recordings.ensureMedia(this.folder, plan.id).catch(this.stop);
   }
 
   /** A call that this skips is still on disk, where `callback report` finds it after a crash. */

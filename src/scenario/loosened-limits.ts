@@ -29,3 +29,8 @@ export function loosenLimits(written: Limits, env: Env): { limits: Limits; notic
   }
   return { limits, notices };
 }
+
+/** A replay keeps its call's limits, so it keeps the notices about them too. */
+export function isAboutLimits(notice: string): boolean {
+  return Object.keys(VARIABLES).some((variable) => notice.startsWith(variable));
+}

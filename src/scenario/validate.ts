@@ -76,7 +76,8 @@ function describe(issue: Issue, parent: Path, document: YamlDocument, unsupporte
   if (issue.code !== 'unrecognized_keys') return [document.problem(path, `${nameOf(path)} ${issue.message}`)];
   return issue.keys.map((key) => {
     const where = path.length > 0 ? ` in ${nameOf(path)}` : '';
-    const unknown = `Unknown key "${key}"${where}. ${suggest(key, issue.message.split(' '))}`;
+    const quoting = path.at(-2) === 'script' ? ' Put a line that holds ": " in quotes.' : '';
+    const unknown = `Unknown key "${key}"${where}. ${suggest(key, issue.message.split(' '))}${quoting}`;
     return document.problem([...path, key], unsupported(path, key) ?? unknown);
   });
 }

@@ -35,6 +35,15 @@ const SYNTAX_REMEDIES: Record<string, string> = {
   RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
 };
 
+class PlacedError extends Error {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 function isBlank(value: unknown): boolean {
   return value === null || (typeof value === 'string' && /^(|~|null)$/i.test(value));
 }
@@ -48,7 +57,14 @@ function tidy(value: unknown, path: Path): unknown {
   const entries = new Map<string, unknown>();
   for (const [written, item] of Object.entries(value)) {
     const key = FREE_KEYS.has(String(path.at(-1))) ? written : canonicalName(written);
-    if (entries.has(key)) throw new Error(`"${key}" is given twice, in two spellings`);
+    if (entries.has(key))
+      throw new PlacedError([...path, key], `"${key}" is given twice, in two spellings. Remove one.`);
+    // In "{say: Sorry, wait}" the comma makes "wait" a key, which must not be dropped as a blank one.
+    if (item === null)
+      throw new PlacedError(
+        [...path, key],
+        `"${written}" has no value. Put text that holds a comma in quotes.`,
+      );
     // "- noise:" is an event with all its defaults.
     if (!isBlank(item)) entries.set(key, tidy(item, [...path, key]));
     else if (isEvent) entries.set(key, {});
@@ -103,8 +119,9 @@ export function readYamlFile(file: string, problems: Problem[]): YamlDocument[] 
       const data = tidy(document.toJS(), []);
       return isBlank(data) ? [] : [{ file, data, problem }];
     } catch (error) {
+      const unusable = `This YAML cannot be used: ${(error as Error).message}. Write it out plainly.`;
       problems.push(
-        problem([], `This YAML cannot be used: ${(error as Error).message}. Write it out plainly.`),
+        error instanceof PlacedError ? problem(error.path, error.message) : problem([], unusable),
       );
       return [];
     }

@@ -1,9 +1,13 @@
 import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { VAD_WINDOW_SAMPLES, type VadStream } from '../audio/vad-input.ts';
 import { ownWavSamples } from '../audio/wav.ts';
 import { CallbackError } from '../core/errors.ts';
 import { packagePath } from '../package.ts';
 import { Worker } from './worker.ts';
+
+/** A batch costs far more than a window in it, so windows gather for this long between batches. */
+const BATCH_MS = 12;
 
 interface Waiting {
   window: Int16Array;
@@ -72,6 +76,7 @@ export class LiveVad {
     this.busy = true;
     try {
       while (this.waiting.size > 0) {
+        const gathered = sleep(BATCH_MS);
         const taken = [...this.waiting];
         const closed = this.closedIds;
         this.waiting = new Map();
@@ -81,6 +86,7 @@ export class LiveVad {
         taken.forEach(([, queue], stream) => {
           for (const [i, { onResult }] of queue.entries()) onResult(results[stream]![i]!);
         });
+        await gathered;
       }
     } catch (error) {
       if (!this.closed) this.onError(error);

@@ -46,7 +46,8 @@ export class Worker<Module extends Tasks<Module>> {
       serialization: 'advanced',
       minThreads: 1,
       maxThreads: 1,
-      execArgv: [],
+      // V8's helper threads would not share a worker's low priority, and would make frames late.
+      execArgv: ['--single-threaded'],
       // Speech needs none of the user's secrets.
       env: { PATH: process.env.PATH ?? '', LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH ?? '' },
     });

@@ -6,5 +6,5 @@ process.on('disconnect', () => process.exit());
 
 /** For work that can wait, so that it never makes a live call's frames late. */
 export function yieldToCalls(): void {
-  setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+  setPriority(constants.priority.PRIORITY_LOW);
 }

@@ -1,0 +1,56 @@
+// The voices of the agent with known delays. None of these clips was used to tune the speech detector.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadSpeech } from '../dist/agents/restaurant/speech.js';
+import { CallerVoice } from '../dist/src/speech/caller-voice.js';
+import { ClipCache } from '../dist/src/speech/clip-cache.js';
+import { REPOSITORY } from '../test/support/cli.js';
+
+const CACHE_DIR = join(REPOSITORY, '.callback', 'cache');
+const SENTENCES = [
+  'Certainly, the earliest delivery that we can offer is on Wednesday morning.',
+  'Your balance is ninety four dollars and the next payment is due in March.',
+  'Four technicians are available near your address this afternoon.',
+  'Here is what I found about the order that you placed last week.',
+  'Please bring your insurance card and arrive ten minutes early.',
+];
+// Debian's asterisk-core-sounds-en-g722, decoded with ffmpeg.
+const HUMAN_DIR = '/usr/share/asterisk/sounds/en';
+const HUMAN_PROMPTS = ['vm-intro', 'agent-alreadyon', 'vm-newpassword', 'pbx-invalidpark', 'ss-noservice'];
+
+/** A clip's truth: it begins and ends with its first and last sample over 1% of its peak. */
+export function audibleRange(samples, until = samples.length) {
+  const peak = samples.reduce((highest, sample) => Math.max(highest, Math.abs(sample)), 0);
+  const isAudible = (sample) => Math.abs(sample) > peak / 100;
+  return [samples.findIndex(isAudible), samples.subarray(0, until).findLastIndex(isAudible) + 1];
+}
+
+function humanClip(prompt) {
+  const bytes = execFileSync('ffmpeg', [
+    '-v',
+    'error',
+    '-i',
+    join(HUMAN_DIR, `${prompt}.g722`),
+    '-f',
+    's16le',
+    '-',
+  ]);
+  return new Int16Array(Uint8Array.from(bytes).buffer);
+}
+
+/** Clips at 16 kHz, by voice. */
+export async function loadVoices() {
+  const options = { env: process.env };
+  const voices = {};
+  const kokoro = new CallerVoice(new ClipCache(CACHE_DIR), options);
+  for (const id of ['af_bella', 'hf_beta', 'hm_omega', 'em_alex']) {
+    voices[id] = await Promise.all(SENTENCES.map((sentence) => kokoro.speak(sentence, id, 1)));
+  }
+  const piper = await loadSpeech(CACHE_DIR, options, console.error);
+  voices.piper = await Promise.all(SENTENCES.map((sentence) => piper.speak(sentence)));
+  await Promise.all([kokoro.close(), piper.close()]);
+  if (existsSync(HUMAN_DIR)) voices.human = HUMAN_PROMPTS.map(humanClip);
+  const trimmed = (clips) => clips.map((clip) => clip.slice(...audibleRange(clip)));
+  return Object.fromEntries(Object.entries(voices).map(([name, clips]) => [name, trimmed(clips)]));
+}

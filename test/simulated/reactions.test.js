@@ -1,0 +1,201 @@
+import { describe, expect, it } from 'vitest';
+import { failedChecks } from '../support/cli.js';
+import {
+  BACKCHANNEL,
+  BARGE_IN,
+  callResult,
+  judge,
+  ledgerOf,
+  makePlan,
+  simulate,
+  speech,
+  withPause,
+} from '../support/simulate.js';
+
+const SENTENCE = 'we have a table free at seven or at nine on that day'.split(' ');
+
+/** Hears three words a second, always from the start of the same sentence. */
+const fromTheStart = (samples) => `${SENTENCE.slice(0, Math.ceil((3 * samples.length) / 16_000)).join(' ')}.`;
+
+describe('a barge-in', () => {
+  it.each([
+    ['stops in time', {}, 'yielded', []],
+    ['stops just too late', { yieldsS: [0.65] }, 'yielded', ['time_to_yield']],
+    ['ignores it', { overlap: 'ignore' }, 'kept_talking', ['talk_over', 'time_to_yield']],
+    ['stops, then comes back over the caller', { overlap: 'resume' }, 'resumed', ['talk_over']],
+  ])('on an agent that %s', async (_, agent, outcome, failed) => {
+    const call = await callResult({ chaos: [BARGE_IN] }, agent);
+    expect(call.disturbances).toMatchObject([{ landed: true, outcome }]);
+    expect(failedChecks(call)).toEqual(failed);
+  });
+
+  it('does not take a pause between sentences for a stop', async () => {
+    const agent = { overlap: 'ignore', replies: [withPause(speech(1.1), 0.6, speech(3))] };
+    const call = await callResult({ chaos: [BARGE_IN] }, agent);
+    expect(call.disturbances[0]).toMatchObject({ outcome: 'kept_talking', yield_s: expect.closeTo(3.9, 1) });
+  });
+
+  it('has not landed when it meets the natural end of a reply', async () => {
+    const call = await callResult({ chaos: [BARGE_IN] }, { replies: [speech(1.2)], yieldsS: [9] });
+    expect(call).toMatchObject({ verdict: 'not_run', disturbances: [{ landed: false, yield_s: null }] });
+  });
+
+  it('has not landed on a sharp end that had arrived before it began', async () => {
+    const agent = { pacing: 'burst', replies: [speech(1.2, { fadeS: 0 })], yieldsS: [9] };
+    expect((await callResult({ chaos: [BARGE_IN] }, agent)).disturbances[0].landed).toBe(false);
+  });
+
+  it('has not landed on a sharp end that an undisturbed call has too', async () => {
+    const agent = { replies: [speech(1.2, { fadeS: 0 })], yieldsS: [9] };
+    const disturbed = await simulate(makePlan({ chaos: [BARGE_IN] }), agent);
+    const clean = await simulate(makePlan({ scenario: 'clean' }), agent);
+    expect(judge(disturbed, clean).calls[0].disturbances[0].landed).toBe(false);
+  });
+
+  it.each([
+    ['had more to say', [withPause(speech(1.1), 0.4, speech(2))], 'pass'],
+    ['had finished', [speech(1.1)], 'not_run'],
+  ])(
+    'is settled by a control call when the agent stopped at the end of a phrase and %s',
+    async (_, replies, verdict) => {
+      const [agent, options] = [{ replies, yieldsS: [0.45] }, { recognize: fromTheStart }];
+      const disturbed = await simulate(makePlan({ chaos: [BARGE_IN] }), agent, options);
+      const [controlPlan] = ledgerOf(disturbed).controlPlans();
+      expect(controlPlan).toMatchObject({
+        id: 'test--control1',
+        chaos: [],
+        script: [{ say: 'Book a table' }],
+      });
+      const results = judge(disturbed, await simulate(controlPlan, agent, options));
+      expect(results).toMatchObject({
+        verdict,
+        calls: [{ id: 'test--t1' }],
+        notices: [expect.stringContaining('test--control')],
+      });
+    },
+  );
+
+  it('is not_run when its turn never comes, but a failure outranks that', async () => {
+    const chaos = [{ ...BARGE_IN, turn: 9 }];
+    expect(await callResult({ chaos })).toMatchObject({
+      verdict: 'not_run',
+      disturbances: [{ at_s: null, landed: false }],
+    });
+    expect((await callResult({ chaos }, { latenciesS: [2] })).verdict).toBe('fail');
+  });
+
+  it('on every turn still lets the script finish', async () => {
+    const call = await callResult({ chaos: [{ ...BARGE_IN, turn: undefined, every: 1 }] });
+    expect(call.speech.caller.map(({ kind }) => kind)).toEqual([
+      'barge_in',
+      'turn',
+      'barge_in',
+      'turn',
+      'barge_in',
+    ]);
+  });
+
+  it('counts replies alike with and without a greeting', async () => {
+    const chaos = [{ ...BARGE_IN, on: 'agent_reply', turn: 1 }];
+    for (const greeting of [speech(3), undefined]) {
+      const call = await callResult({ chaos }, { greeting });
+      expect(call.speech.caller.map(({ kind }) => kind)).toEqual(['turn', 'barge_in', 'turn']);
+    }
+  });
+});
+
+describe('a backchannel', () => {
+  it.each([
+    ['talks on', { overlap: 'ignore' }, 'kept_talking', []],
+    ['pauses briefly', { overlap: 'resume', resumeAfterS: 0.8 }, 'resumed', []],
+    ['pauses for long', { overlap: 'resume', resumeAfterS: 2 }, 'resumed', ['false_yield']],
+    ['stops', { overlap: 'stop' }, 'stopped', ['false_yield']],
+    ['clears its queue', { overlap: 'stop', pacing: 'burst' }, 'stopped', ['false_yield']],
+    [
+      'takes a long breath',
+      { overlap: 'ignore', replies: [withPause(speech(1.4), 1.3, speech(2))] },
+      'kept_talking',
+      [],
+    ],
+    ['ends its reply soon after', { overlap: 'ignore', replies: [speech(1.9)] }, 'kept_talking', []],
+  ])('on an agent that %s', async (_, agent, outcome, failed) => {
+    const call = await callResult({ chaos: [BACKCHANNEL] }, agent);
+    expect(call.disturbances).toMatchObject([{ landed: true, outcome }]);
+    expect(failedChecks(call)).toEqual(failed);
+    expect(call.metrics.talk_over_ratio).toBe(0);
+  });
+
+  it('fails an agent that starts again, however soon', async () => {
+    const call = await callResult(
+      { chaos: [BACKCHANNEL] },
+      { overlap: 'restart', resumeAfterS: 0.3 },
+      { recognize: fromTheStart },
+    );
+    expect(call.disturbances[0].outcome).toBe('restarted');
+    expect(failedChecks(call)).toEqual(['false_yield']);
+  });
+
+  it('does not hold a sharp end against an agent that clips all it says', async () => {
+    const agent = {
+      overlap: 'ignore',
+      greeting: speech(2, { fadeS: 0 }),
+      replies: [speech(1.9, { fadeS: 0 })],
+    };
+    expect((await callResult({ chaos: [BACKCHANNEL] }, agent)).verdict).toBe('pass');
+  });
+
+  it('takes an unfinished sentence as evidence of a soft stop', async () => {
+    const agent = { overlap: 'ignore', replies: [speech(1.5)] };
+    const call = await callResult({ chaos: [BACKCHANNEL] }, agent, { recognize: () => 'I have booked the' });
+    expect(failedChecks(call)).toEqual(['false_yield']);
+  });
+
+  it('is not blamed for the stop that a barge-in causes just after it', async () => {
+    const agent = (clock, line) => {
+      line.audio(speech(6));
+      clock.at(2100, () => line.clear());
+      clock.at(4500, () => line.audio(speech(1)));
+      return { hear() {} };
+    };
+    const chaos = [
+      { ...BACKCHANNEL, turn: 1 },
+      { ...BARGE_IN, turn: 1, after_s: 1.8 },
+    ];
+    const call = await callResult({ chaos, script: ['Bye'] }, agent);
+    expect(call.disturbances.map(({ outcome }) => outcome)).toEqual(['kept_talking', 'yielded']);
+  });
+});
+
+describe("a scenario's trials", () => {
+  const trials = (agents, options) =>
+    Promise.all(agents.map((agent, i) => simulate(makePlan({ ...options, trial: i + 1 }), agent)));
+
+  it('are held to the limit together, by nearest rank', async () => {
+    const oneSlow = { latenciesS: [2, 0.7] };
+    const twenty = judge(...(await trials([oneSlow, ...Array(9).fill({})])));
+    expect(twenty.calls[0].verdict).toBe('fail');
+    expect(twenty).toMatchObject({
+      exit_code: 0,
+      scenarios: [{ metrics: { response_latency_max_s: expect.closeTo(2, 2) } }],
+    });
+    expect(judge(...(await trials([oneSlow, ...Array(8).fill({})]))).exit_code).toBe(1);
+  });
+
+  it('do not pass while one of them could not be placed, and fail if another failed', async () => {
+    const refused = (_, line) => {
+      line.end({ reason: 'connection_lost', detail: 'It broke.' });
+      return { hear() {} };
+    };
+    expect(judge(...(await trials([{}, refused])))).toMatchObject({
+      exit_code: 2,
+      scenarios: [{ reason: 'It broke.' }],
+    });
+    expect(judge(...(await trials([{ latenciesS: [2] }, refused]))).exit_code).toBe(1);
+  });
+
+  it('have tested a disturbance that landed in one of them', async () => {
+    const results = judge(...(await trials([{}, { replies: [speech(0.5)] }], { chaos: [BARGE_IN] })));
+    expect(results.calls.map(({ verdict }) => verdict)).toEqual(['pass', 'not_run']);
+    expect(results.verdict).toBe('pass');
+  });
+});

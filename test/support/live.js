@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { WebSocketServer } from 'ws';
+import { makeProject } from './cli.js';
+import { KNOWN_SPEECH, KNOWN_SPEECH_WAV, repeated } from './known-speech.js';
+import { answerWith } from './socket-agent.js';
+
+export const LINE = { audio: 'line.wav' };
+
+/** A project whose callers play a recording, so that it needs no synthesis. */
+export function liveProject(files = {}) {
+  return makeProject({
+    'line.wav': KNOWN_SPEECH_WAV,
+    'scenarios/one.yaml': { caller: { script: [LINE] } },
+    ...files,
+  });
+}
+
+export function healthy(socket, options) {
+  return answerWith(socket, { greeting: KNOWN_SPEECH, replies: [repeated(2)], pacing: 'burst', ...options });
+}
+
+/** A WebSocket server on loopback that is closed when the test ends. Returns its URL. */
+export async function serve({ onTestFinished }, onCall = (socket) => healthy(socket), options = {}) {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0, ...options });
+  await once(server, 'listening');
+  server.on('connection', (socket, request) => {
+    socket.on('error', () => {});
+    onCall(socket, request);
+  });
+  onTestFinished(() => {
+    for (const socket of server.clients) socket.terminate();
+    server.close();
+  });
+  return `ws://127.0.0.1:${server.address().port}`;
+}
+
+/** Every file under a folder, as one string. */
+export function allText(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  return files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join('\n');
+}
+
+/** Whether a process, or with a negative number a process group, is still running a moment from now. */
+export async function survives(pid) {
+  for (let tries = 0; tries < 100; tries++) {
+    try {
+      process.kill(pid, 0);
+    } catch {
+      return false;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return true;
+}

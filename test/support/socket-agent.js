@@ -1,0 +1,26 @@
+import { ScriptedAgent } from './scripted-agent.js';
+
+const realClock = {
+  nowMs: () => performance.now(),
+  at: (deadlineMs, task) => setTimeout(task, deadlineMs - performance.now()),
+};
+
+/** Puts a scripted agent behind a WebSocket. `messageBytes` splits its audio at any byte, even inside a sample. */
+export function answerWith(socket, { messageBytes = Number.POSITIVE_INFINITY, ...options }) {
+  const line = {
+    audio(samples) {
+      const bytes = Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
+      for (let at = 0; at < bytes.length; at += messageBytes)
+        socket.send(bytes.subarray(at, at + messageBytes));
+    },
+    clear: () => socket.send('{"type":"clear"}'),
+    hangUp: () => socket.close(1000),
+  };
+  const agent = new ScriptedAgent(realClock, line, options);
+  socket.on(
+    'message',
+    (data, isBinary) => isBinary && agent.hear(new Int16Array(Uint8Array.from(data).buffer)),
+  );
+  socket.on('close', () => agent.close());
+  return agent;
+}
