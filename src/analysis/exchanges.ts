@@ -1,6 +1,6 @@
 import { probeAfterS } from '../core/limits.ts';
 import { isFarewell } from '../core/text.ts';
-import { round3 } from '../core/time.ts';
+import { round3, toSeconds } from '../core/time.ts';
 import { answerKind } from '../core/turns.ts';
 import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
 
@@ -58,7 +58,7 @@ export function findExchanges(conversation: Conversation): Exchanges {
     }
     exchanges.answeredCount++;
     if (answerKind(prompt, speech) !== 'answer' || line.mostlyLost(prompt.voiced)) continue;
-    const heldS = line.heldS(prompt.end_s - ROUNDING_S);
+    const heldS = line.heldS(prompt.end_s - toSeconds(1));
     const latencyS = round3(Math.max(0, speech.start_s - prompt.end_s - heldS));
     const doubtS = line.doubtS({ start_s: prompt.end_s, end_s: speech.start_s }, heldS);
     exchanges.replies.push({ prompt, latencyS, heldS, doubtS });

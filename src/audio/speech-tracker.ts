@@ -19,6 +19,7 @@ const VOICE_DECAY_DB_PER_WINDOW = 0.02;
 const LOOK_BACK_BLOCKS = 75;
 const ONSET_GAP_BLOCKS = 15;
 const MIN_SPEECH_WINDOWS = 2;
+const TAIL = { gapS: 0.14, longestS: 0.35 };
 
 /**
  * Follows one side's speech while a call runs, well enough to take turns by.
@@ -38,6 +39,7 @@ export class SpeechTracker {
   private voiceDb = SILENCE_DB;
   private vadSaysSpeech = false;
   private speechWindows = 0;
+  private lastSpeechS = 0;
 
   constructor(
     private readonly vad: VadStream,
@@ -69,7 +71,9 @@ export class SpeechTracker {
     this.vadSaysSpeech = isSpeech(probability, this.vadSaysSpeech);
     this.voiceDb -= VOICE_DECAY_DB_PER_WINDOW;
 
-    const speaking = this.vadSaysSpeech && levelDb > this.gateDb();
+    const isLoud = levelDb > this.gateDb();
+    const speaking = this.vadSaysSpeech && isLoud;
+    if (isLoud && !speaking) this.followTail();
     this.speechWindows = speaking ? this.speechWindows + 1 : 0;
     if (!speaking) return;
     const afterPause = this.lastSoundS === undefined || this.heardUntilS - this.lastSoundS > this.pauseS;
@@ -80,7 +84,13 @@ export class SpeechTracker {
       const onsetS = this.findOnsetS();
       if (this.lastSoundS === undefined || onsetS - this.lastSoundS >= this.pauseS) this.onsetS = onsetS;
     }
-    this.lastSoundS = this.heardUntilS;
+    this.lastSoundS = this.lastSpeechS = this.heardUntilS;
+  }
+
+  /** Silero lets go before a soft last consonant has ended. */
+  private followTail(): void {
+    const runsOn = this.heardUntilS - (this.lastSoundS ?? Number.NEGATIVE_INFINITY) <= TAIL.gapS;
+    if (runsOn && this.heardUntilS - this.lastSpeechS <= TAIL.longestS) this.lastSoundS = this.heardUntilS;
   }
 
   private remember(window: Int16Array, levelDb: number): void {

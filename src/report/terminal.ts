@@ -1,7 +1,9 @@
-import type { Colors } from 'picocolors/types.ts';
+import type picocolors from 'picocolors';
 import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { formatSeconds, plural, printable } from '../core/text.ts';
 import { callToReplay, readings, replayArguments, tally, VERDICT_LABELS } from './wording.ts';
+
+type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** More of one kind says nothing new. The report has them all. */
 const SHOWN_PER_CHECK = 2;

@@ -57,15 +57,13 @@ export class ScriptedAgent {
     if (onsetMs - this.lastSoundMs > NEW_UTTERANCE_GAP_MS) this.onCallerStart(onsetMs);
     const lastSoundMs = nowMs + this.toMs(frame.findLastIndex(isLoud) + 1);
     this.lastSoundMs = lastSoundMs;
+    this.lastLoudFrame = frame;
     if (this.disregarded) return;
 
     const { latenciesS } = this.options;
     const latencyS = latenciesS[this.turnCount % latenciesS.length];
     const replyMs = lastSoundMs + (latencyS ?? 0.7) * 1000;
-    this.at(
-      replyMs - DECIDE_AHEAD_MS,
-      () => this.lastSoundMs === lastSoundMs && this.reply(replyMs, latencyS),
-    );
+    this.at(replyMs - DECIDE_AHEAD_MS, () => this.lastLoudFrame === frame && this.reply(replyMs, latencyS));
   }
 
   onCallerStart(onsetMs) {

@@ -11,7 +11,7 @@ export default async function demo(flags: OutputFlags & { good?: boolean }): Pro
   // Of a project that happens to be here, the demo uses only the folders, so that `replay` finds its run.
   const project = { ...projectFor({}, []), config: configSchema.parse({}) };
   const problems: Problem[] = [];
-  const scenarios = loadScenarios([packagePath('scenarios', 'demo')], project, problems);
+  const scenarios = loadScenarios([packagePath('suites', 'demo')], project, problems);
   refuseProblems(problems);
   const work = planWork(scenarios, project, { agent: flags.good ? 'demo-good' : 'demo-buggy', seed: 0 });
   console.log(

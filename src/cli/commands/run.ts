@@ -38,7 +38,7 @@ export default async function runCommand(givenPaths: string[], flags: RunFlags):
   const project = projectFor(flags, problems, givenPaths[0]);
   const paths = givenPaths.length > 0 || flags.builtin ? [...givenPaths] : ownScenarioPaths(project);
   const builtin = flags.builtin || paths.length === 0;
-  if (builtin) paths.push(packagePath('scenarios', 'builtin'));
+  if (builtin) paths.push(packagePath('suites', 'builtin'));
 
   const all = loadScenarios(paths, project, problems);
   const scenarios = matching(all, flags.grep);
