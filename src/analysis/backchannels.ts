@@ -37,7 +37,8 @@ function wasCut(
   if (stopped.ending === 'cleared') return true;
   if (controls.endsThereToo(conversation, stopped)) return false;
   if (stopped.ending === 'abrupt' && !usuallyEndsAbruptly(conversation)) return true;
-  if (next) return repeatedWords(conversation, stopped, next) >= SURE_RESTART_WORDS;
+  if (next)
+    return !soundsFinished(stopped) && repeatedWords(conversation, stopped, next) >= SURE_RESTART_WORDS;
   // An agent may add a sentence in one call and not in another, so a finished one is never held against it.
   return endsMidSentence(stopped) || (!soundsFinished(stopped) && controls.saysMore(conversation, stopped));
 }

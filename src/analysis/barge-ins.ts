@@ -2,17 +2,20 @@ import type { Stretch } from '../core/heard.ts';
 import { round3 } from '../core/time.ts';
 import { ANSWER_LEAD_S, answerKind } from '../core/turns.ts';
 import type { Controls } from './controls.ts';
-import type { Conversation, Utterance } from './conversation.ts';
-import { repeatedWords, soundsFinished } from './cut-evidence.ts';
+import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
+import { repeatedWords, soundsCut, soundsFinished } from './cut-evidence.ts';
 import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 
 /** Speech that had all arrived before the caller spoke was not ended by the caller. This allows for rounding. */
 const QUEUE_MARGIN_S = 0.005;
 
-/** Whether a gap is only a part of the reply that the agent is still giving. */
-function talksOn(stretch: Stretch, next: Stretch, bargeIn: Utterance, pauseS: number): boolean {
-  if (next.start_s - stretch.end_s < pauseS) return next.start_s < bargeIn.end_s;
-  return stretch.ending === 'faded' && answerKind(bargeIn, next) === 'ran_on';
+/** Whether the gap after a stretch is only a part of the reply that the agent is still giving. */
+function talksOn(conversation: Conversation, controls: Controls, bargeIn: Utterance, index: number): boolean {
+  const [stretch, next] = [conversation.stretches[index]!, conversation.stretches[index + 1]];
+  if (!next || next.start_s >= nextPromptS(conversation, bargeIn.start_s)) return false;
+  if (next.start_s - stretch.end_s < conversation.plan.same_turn_pause_s) return next.start_s < bargeIn.end_s;
+  if (stretch.ending === 'faded' && answerKind(bargeIn, next) === 'ran_on') return true;
+  return !soundsCut(stretch) && controls.pausesThereToo(conversation, stretch);
 }
 
 function endedByItself(
@@ -35,12 +38,7 @@ export function reactionToBargeIn(
   const { stretches, plan, line, durationS } = conversation;
   let index = speechUnder(conversation, utterance);
   if (typeof index === 'string') return { utterance, landed: false, reason: index };
-  while (
-    stretches[index + 1] &&
-    talksOn(stretches[index]!, stretches[index + 1]!, utterance, plan.same_turn_pause_s)
-  ) {
-    index++;
-  }
+  while (talksOn(conversation, controls, utterance, index)) index++;
   const [stopped, next] = [stretches[index]!, stretches[index + 1]];
 
   const heldS = line.heldS(utterance.start_s);

@@ -6,6 +6,7 @@ const MIN_MATCHING_WORDS = 0.75;
 /** An agent's voice can take a little longer over the same words. */
 const MORE_SPEECH_S = 0.6;
 const SAME_LENGTH_S = 0.04;
+const SAME_PAUSE_S = 0.3;
 /** A few calls say all that many would, and this keeps judging linear in the number of trials. */
 const MAX_VERSIONS = 20;
 
@@ -16,12 +17,19 @@ interface Version {
   lengthS: number;
   /** Whether the caller made no sound in it, so that it paused there by itself. */
   undisturbed: boolean;
+  /** The agent's next speech. */
+  next?: { pauseS: number; opening: string };
 }
 
 /** Names a point in a conversation: the same agent, after the same words from the caller. */
 function situationOf({ plan, prompts }: Conversation, stretch: Stretch): string {
   const said = prompts.filter((prompt) => prompt.start_s <= stretch.start_s).map((prompt) => prompt.text);
   return JSON.stringify([plan.agent, ...said]);
+}
+
+function nextOf({ stretches }: Conversation, stretch: Stretch): Version['next'] {
+  const next = stretches.find(({ start_s }) => start_s > stretch.start_s);
+  return next && { pauseS: next.start_s - stretch.end_s, opening: words(next.text).slice(0, 2).join(' ') };
 }
 
 function versionOf(conversation: Conversation, stretch: Stretch): Version {
@@ -35,6 +43,7 @@ function versionOf(conversation: Conversation, stretch: Stretch): Version {
     words: words(textOf(turn)),
     lengthS: stretch.end_s - startS,
     undisturbed: !overlapped && stretch.end_s < conversation.durationS - SAME_LENGTH_S,
+    next: nextOf(conversation, stretch),
   };
 }
 
@@ -79,6 +88,20 @@ export class Controls {
         other.undisturbed &&
         Math.abs(other.lengthS - own.lengthS) < SAME_LENGTH_S &&
         other.words.at(-1) === own.words.at(-1),
+    );
+  }
+
+  /** Whether, in an undisturbed call, the agent made this same pause and went on with the same words. */
+  pausesThereToo(conversation: Conversation, stretch: Stretch): boolean {
+    const own = versionOf(conversation, stretch);
+    const { pauseS = 0, opening = '' } = own.next ?? {};
+    if (opening === '') return false;
+    return this.others(conversation, stretch).some(
+      ({ undisturbed, words: said, next }) =>
+        undisturbed &&
+        said.at(-1) === own.words.at(-1) &&
+        next?.opening === opening &&
+        Math.abs(next.pauseS - pauseS) < SAME_PAUSE_S,
     );
   }
 

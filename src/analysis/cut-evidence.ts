@@ -5,6 +5,7 @@ import { type Conversation, textOf, turnUpTo } from './conversation.ts';
 /** No sentence ends on one of these. */
 const DANGLING_WORDS = new Set(['the', 'an', 'and', 'or', 'but', 'your', 'my', 'our', 'their', 'because']);
 const MIN_REPEATED_WORDS = 2;
+const SENTENCE_END = /(?<=[.?!])\s+/;
 
 export function soundsCut({ ending }: Stretch): boolean {
   return ending === 'cleared' || ending === 'abrupt';
@@ -22,8 +23,10 @@ export function soundsFinished(stretch: Stretch): boolean {
 
 /** How many words of its turn, or of its last sentence, the agent says again from the start; 0 if not all. */
 export function repeatedWords(conversation: Conversation, stopped: Stretch, next: Stretch): number {
+  // Saying a whole short sentence twice is no restart: a restart gets further than the first try did.
+  if (words(next.text).length <= words(stopped.text.split(SENTENCE_END).at(-1)!).length) return 0;
   const turn = textOf(turnUpTo(conversation, stopped));
-  const lastSentence = turn.split(/(?<=[.?!])\s+/).at(-1)!;
+  const lastSentence = turn.split(SENTENCE_END).at(-1)!;
   const again = words(next.text);
   const counts = [turn, lastSentence].map((text) => {
     // A word that was cut short is often misheard, so the last is left out.

@@ -10,6 +10,7 @@ import { type Envelope, HOP_SAMPLES, hopsToSeconds, sampled, toHops } from './en
 export const MIN_PAUSE_S = 0.2;
 const MIN_SPEECH_S = 0.05;
 const MAX_WORD_GAP_S = 0.5;
+const MAX_SCRAP_S = 0.15;
 const MAX_MISSED_HOPS = toHops(0.8);
 /** Soft consonants lie within this distance of a loud syllable. Past it is background. */
 const SPEECH_REACH_HOPS = toHops(0.25);
@@ -67,6 +68,23 @@ function addMissedWords(vad: Uint8Array, loudHops: readonly number[]): void {
   }
 }
 
+/** Speech that is cut just after a pause leaves a scrap of a word, too short for Silero. */
+function scrapsAfter(speech: readonly Span[], sounds: readonly Span[]): Span[] {
+  const follows = (sound: Span): boolean => {
+    const before = speech.findLast(({ start_s }) => start_s < sound.end_s);
+    return (
+      before !== undefined && before.end_s < sound.start_s && sound.start_s - before.end_s < MAX_WORD_GAP_S
+    );
+  };
+  return sounds.filter((sound) => sound.end_s - sound.start_s <= MAX_SCRAP_S && follows(sound));
+}
+
+/** The part of some speech that is surely speech, from which its edges are sought. */
+function coreOf(span: Span, slow: Float32Array): Span & { first: number; last: number; peak: number } {
+  const [first, last] = [toHops(span.start_s), toHops(span.end_s) - 1];
+  return { ...span, first, last, peak: quantile(slow.subarray(first, last + 1), 0.9)! };
+}
+
 /** Marks every hop that may belong to one of `spans`. */
 function reachOf(spans: readonly Span[], hopCount: number): Uint8Array {
   const mask = new Uint8Array(hopCount);
@@ -100,12 +118,13 @@ export function findSpeech(envelope: Envelope, probabilities: Float32Array): Fou
   const overBackground = Math.min(ceiling * dbToPower(4), voicePower * dbToPower(-8));
   const gate = Math.max(overBackground, voicePower * dbToPower(-35));
   const minPeak = Math.min(ceiling * dbToPower(10), voicePower * dbToPower(-6));
-  const cores = spansOf(vadHopsOver(gate))
-    .map((span) => {
-      const [first, last] = [toHops(span.start_s), toHops(span.end_s) - 1];
-      return { ...span, first, last, peak: quantile(slow.subarray(first, last + 1), 0.9)! };
-    })
+  const speech = spansOf(vadHopsOver(gate))
+    .map((span) => coreOf(span, slow))
     .filter((core) => core.end_s - core.start_s >= MIN_SPEECH_S && core.peak > minPeak);
+  // Over ambience, such a scrap could as well be a cup or a key.
+  const isClean = ceiling < voicePower * dbToPower(-45);
+  const scraps = isClean ? scrapsAfter(speech, spansOf(hopsOver(voicePower * dbToPower(-25)))) : [];
+  const cores = [...speech, ...scraps.map((span) => coreOf(span, slow))].sort((a, b) => a.first - b.first);
 
   const nearSpeech = reachOf(cores, slow.length);
   const backgroundsIn = (from: number, to: number): Background[] => {

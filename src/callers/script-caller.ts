@@ -13,6 +13,7 @@ import type { AgentView, Caller, CallerActions, SpeechNotes } from './caller.ts'
 
 /** Room for an agent to pick up again, answer late, or finish after a filler, before the caller moves on. */
 const PATIENT_WAIT_S = 3;
+const LONGEST_PATIENCE_S = 20;
 const CUT_IN_AFTER_S = 60;
 const GIVE_UP_AFTER_CUT_IN_S = 4;
 /** An agent is often not yet listening in a call's first instant. */
@@ -104,7 +105,9 @@ export class ScriptCaller implements Caller {
     const sinceBackchannelS = this.lastSoundS - this.backchannelEndS;
     const mayResume = this.backchannelEndS > this.prompt.endS && sinceBackchannelS < REACTION_WINDOW_S;
     const mayAnswerLate = this.isInterruption() && !this.turn?.answersBargeIn;
-    const mayHaveMore = this.linesSaid === this.plan.script.length && this.prompt.kind !== 'farewell';
+    const isLastAnswer = this.linesSaid === this.plan.script.length && this.prompt.kind !== 'farewell';
+    // An agent that checks in every few seconds must not keep the caller on the line for ever.
+    const mayHaveMore = isLastAnswer && this.lastSoundS - this.prompt.endS < LONGEST_PATIENCE_S;
     const patient = mayResume || mayAnswerLate || mayHaveMore;
     return Math.max(this.plan.turn_wait_s, patient ? PATIENT_WAIT_S : 0);
   }

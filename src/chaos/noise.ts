@@ -8,6 +8,10 @@ import { toSeconds } from '../core/time.ts';
 import { defineDisturbance } from './disturbance.ts';
 import { idField } from './triggers.ts';
 
+export function isBedFile(bed: string): boolean {
+  return /[./\\]/.test(bed);
+}
+
 function bedSound(bed: string): Sound {
   return isBedName(canonicalName(bed)) ? { bed: canonicalName(bed) } : { audio: bed };
 }
@@ -17,7 +21,7 @@ export const noise = defineDisturbance({
     .strictObject({
       id: idField,
       bed: audioPath()
-        .refine((bed) => isBedName(canonicalName(bed)) || /[./\\]/.test(bed), {
+        .refine((bed) => isBedName(canonicalName(bed)) || isBedFile(bed), {
           error: ({ input }) =>
             `is neither a built-in noise nor a WAV file. ${suggest(String(input), BED_NAMES)}`,
         })

@@ -1,12 +1,12 @@
 export type Env = Readonly<Record<string, string | undefined>>;
 
 const MASK = 'REDACTED';
-const SECRET_NAME = /key|token|secret|pass|pwd|auth|cred|sig|jwt|session|cookie|code|pin/i;
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|cred|jwt|session|cookie|sig(?!nal)|(code|pin|otp)$/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|JWT)(_|$)/i;
 // Shorter values would mask ordinary words and numbers.
 const MIN_GUESSED_LENGTH = 8;
 const MIN_KNOWN_LENGTH = 4;
-const PLAIN_SETTING = /^(-?\d{1,5}(\.\d+)?|[a-z][a-z_,-]{0,15}|)$/;
+const PLAIN_SETTING = /^(-?\d{1,5}(\.\d+)?|[a-z][a-z_,-]{0,15}\d{0,2}|[a-z]{2}-[A-Z]{2})$/;
 const OPAQUE_SEGMENT = /^(?=.*\d)(?=.*[a-z])[\w.~%-]{20,}$/i;
 
 /** Masks every secret that Callback knows of in text that is about to be shown or stored. */

@@ -9,7 +9,7 @@ import { findScenarioFiles } from './find-files.ts';
 import type { Project } from './project.ts';
 import { type ScenarioFile, scenarioSchema, unsupportedInScenario } from './scenario-schema.ts';
 import { validate } from './validate.ts';
-import { type Path, readYamlFile, type YamlDocument } from './yaml-file.ts';
+import { type Path, type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
 
 export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
   id: string;
@@ -19,11 +19,10 @@ export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
   chaos: PlannedEvent[];
   /** The samples of each WAV that it names. */
   audio: Map<string, Int16Array>;
-  document: YamlDocument;
 }
 
 /** A caller made of WAV files probes with a recording, so that it needs no voice model. */
-const RECORDED_PROBE = { audio: 'callback-hello.wav', text: 'Hello?' };
+const RECORDED_PROBE: Sound = { audio: 'callback-hello.wav', text: 'Hello?' };
 
 type Located<T> = T & { path: Path };
 
@@ -54,11 +53,7 @@ export function isEnglish(language: string): boolean {
   return /^(en([-_].*)?|english)$/i.test(language);
 }
 
-function checkEvents(
-  events: Located<PlannedEvent>[],
-  lineCount: number,
-  report: (path: Path, message: string) => void,
-) {
+function checkEvents(events: Located<PlannedEvent>[], lineCount: number, report: Report): void {
   const ids = new Set<string>();
   for (const { id, type, params, path } of events) {
     if (ids.has(id)) report(path, `Two events have the id "${id}". Rename one.`);
@@ -73,77 +68,77 @@ function checkEvents(
   }
 }
 
-function resolveScenario(
-  document: YamlDocument,
-  file: ScenarioFile,
-  folders: string[],
-  files: AudioFiles,
-  problems: Problem[],
-): Scenario {
-  const report = (path: Path, message: string): void => void problems.push(document.problem(path, message));
+function resolveScenario(id: string, file: ScenarioFile, report: Report): Omit<Scenario, 'audio'> {
   const script = file.caller.script.map((line): Sound => (typeof line === 'string' ? { say: line } : line));
   const events = eventsOf(file);
   checkEvents(events, script.length, report);
 
-  const probe: Sound = script.some(({ say }) => say) ? { say: RECORDED_PROBE.text } : RECORDED_PROBE;
-  const sounds: Located<Sound>[] = [
-    ...(probe.audio ? [{ ...probe, path: [] }] : []),
-    ...script.map((sound, i) => ({ ...sound, path: ['caller', 'script', i] })),
-    ...events.flatMap((event) => soundsOf(event).map((sound) => ({ ...sound, path: event.path }))),
-  ];
-  const audio = new Map<string, Int16Array>();
-  for (const { audio: name, say, path } of sounds) {
-    if (say !== undefined && !isHum(say) && !isEnglish(file.caller.language)) {
-      report(
-        path,
-        `Speaking "${file.caller.language}" is not supported yet: the voices are English. Play a WAV with "audio:".`,
-      );
-    }
-    if (name === undefined) continue;
-    const found = files.get(name, folders);
-    if ('problem' in found) report(path, `"${name}" ${found.problem}`);
-    else audio.set(name, found.samples);
+  const { language } = file.caller;
+  const needsVoice = [...script, ...events.flatMap(soundsOf)].some(
+    ({ say }) => say !== undefined && !isHum(say),
+  );
+  if (needsVoice && !isEnglish(language)) {
+    const message = `Speaking "${language}" is not supported yet: the voices are English. Play WAV files with "audio:".`;
+    report(['caller', 'language'], message);
   }
+  const probe = script.some(({ say }) => say) ? { say: RECORDED_PROBE.text } : RECORDED_PROBE;
   const chaos = events.map(({ path, ...event }) => event);
-  return { ...file, id: file.id ?? idFromFileName(document.file), script, probe, chaos, audio, document };
+  return { ...file, id, script, probe, chaos };
+}
+
+export interface LoadOptions {
+  /** Scenarios whose id it turns down are neither checked nor loaded. */
+  selects?(id: string): boolean;
+  /** Why a scenario's agent cannot be called, if that is to count as a problem. */
+  checkAgent?(agent: string, document: YamlDocument): string | undefined;
 }
 
 /** Reads and checks every scenario under `paths`, adding all that is wrong with them to `problems`. */
-export function loadScenarios(paths: readonly string[], project: Project, problems: Problem[]): Scenario[] {
+export function loadScenarios(
+  paths: readonly string[],
+  project: Project,
+  problems: Problem[],
+  options: LoadOptions = {},
+): Scenario[] {
   const audioFiles = new AudioFiles();
-  const byId = new Map<string, Scenario>();
-  for (const path of findScenarioFiles(paths)) {
-    const known = problems.length;
-    const documents = readYamlFile(path, problems);
-    if (documents.length === 0 && problems.length === known) {
-      problems.push({
-        file: path,
-        line: 1,
-        column: 1,
-        message: 'The file is empty. A scenario needs caller.script.',
-      });
+  const fileById = new Map<string, string>();
+  const documents = findScenarioFiles(paths).flatMap((path) => readScenarioFile(path, problems));
+  return documents.flatMap((document) => {
+    const report: Report = (path, message) => void problems.push(document.problem(path, message));
+    // What can be checked on the data as written is, so that a misspelt key hides no other problem.
+    const { id: writtenId, agent } = document.data as Record<string, unknown>;
+    const id = typeof writtenId === 'string' ? writtenId.trim() : idFromFileName(document.file);
+    if (options.selects?.(id) === false) return [];
+    // Ids name folders, and some file systems ignore case.
+    const twin = fileById.get(id.toLowerCase());
+    if (twin) report(['id'], `The id "${id}" is also used in ${twin}. Rename one.`);
+    fileById.set(id.toLowerCase(), twin ?? document.file);
+    const uncallable =
+      typeof agent === 'string' && project.valid && options.checkAgent?.(agent.trim(), document);
+    if (uncallable) report(['agent'], uncallable);
+    const audio = audioFiles.namedIn(document.data, [dirname(document.file), project.root], report);
+
+    const file = validate(scenarioSchema, document, problems, unsupportedInScenario);
+    if (!file) return [];
+    const scenario = resolveScenario(id, file, report);
+    if (scenario.probe.audio) {
+      for (const [name, samples] of audioFiles.namedIn(scenario.probe, [packagePath('models')], report))
+        audio.set(name, samples);
     }
-    for (const document of documents) {
-      const file = validate(scenarioSchema, document, problems, unsupportedInScenario);
-      if (!file) continue;
-      const scenario = resolveScenario(
-        document,
-        file,
-        [dirname(path), project.root, packagePath('models')],
-        audioFiles,
-        problems,
-      );
-      // Ids name folders, and some file systems ignore case.
-      const twin = byId.get(scenario.id.toLowerCase());
-      if (twin)
-        problems.push(
-          document.problem(
-            ['id'],
-            `The id "${scenario.id}" is also used in ${twin.document.file}. Rename one.`,
-          ),
-        );
-      else byId.set(scenario.id.toLowerCase(), scenario);
-    }
+    return { ...scenario, audio };
+  });
+}
+
+function readScenarioFile(file: string, problems: Problem[]): YamlDocument[] {
+  const known = problems.length;
+  const documents = readYamlFile(file, problems);
+  if (documents.length === 0 && problems.length === known) {
+    problems.push({
+      file,
+      line: 1,
+      column: 1,
+      message: 'The file is empty. A scenario needs caller.script.',
+    });
   }
-  return [...byId.values()];
+  return documents;
 }

@@ -15,6 +15,8 @@ import { readTextFile } from './text-file.ts';
 
 export type Path = readonly PropertyKey[];
 
+export type Report = (path: Path, message: string) => void;
+
 export interface YamlDocument {
   file: string;
   /** Every scalar is text, keys are in their canonical spelling, and blank values are left out. */

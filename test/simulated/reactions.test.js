@@ -75,6 +75,16 @@ describe('a barge-in', () => {
     },
   );
 
+  it('is not passed because the agent happened to pause for it, as it does when left alone', async () => {
+    const agent = { overlap: 'ignore', replies: [withPause(speech(1.1), 0.9, speech(3))] };
+    const chaos = [{ ...BARGE_IN, say: 'Wait' }];
+    const options = { recognize: fromTheStart };
+    const disturbed = await simulate(makePlan({ chaos }), agent, options);
+    const clean = await simulate(makePlan({ scenario: 'clean' }), agent, options);
+    expect(judge(disturbed).verdict).toBe('not_run');
+    expect(failedChecks(judge(disturbed, clean).calls[0])).toEqual(['time_to_yield']);
+  });
+
   it('is not_run when its turn never comes, but a failure outranks that', async () => {
     const chaos = [{ ...BARGE_IN, turn: 9 }];
     expect(await callResult({ chaos })).toMatchObject({
@@ -133,6 +143,13 @@ describe('a backchannel', () => {
     );
     expect(call.disturbances[0].outcome).toBe('restarted');
     expect(failedChecks(call)).toEqual(['false_yield']);
+  });
+
+  it('does not take a whole sentence said twice for a restart', async () => {
+    const agent = { overlap: 'ignore', replies: [withPause(speech(2.2), 0.7, speech(2.2))] };
+    expect((await callResult({ chaos: [BACKCHANNEL] }, agent, { recognize: fromTheStart })).verdict).toBe(
+      'pass',
+    );
   });
 
   it('does not hold a sharp end against an agent that clips all it says', async () => {

@@ -68,6 +68,12 @@ describe('speech edges, with the real Silero', () => {
     );
   });
 
+  it('finds the scrap of a word that a cut leaves after a pause', async () => {
+    const scrap = KNOWN_SPEECH.subarray(4000, 4400);
+    const sounds = await soundsIn(concat([quiet(1), KNOWN_SPEECH, quiet(0.3), scrap, quiet(2)]));
+    expect(sounds.at(-1).end_s).toBeCloseTo(1.325 + KNOWN_SPEECH.length / 16_000, 2);
+  });
+
   it('finds a reply that is 20 dB quieter than the others', async () => {
     const soft = KNOWN_SPEECH.map((sample) => sample / 10);
     const sounds = await soundsIn(concat([repeated(2), quiet(3), soft, quiet(3)]));

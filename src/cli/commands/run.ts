@@ -3,7 +3,7 @@ import { plural } from '../../core/text.ts';
 import { packagePath } from '../../package.ts';
 import { planWork } from '../../runner/jobs.ts';
 import { run } from '../../runner/run.ts';
-import { loadScenarios, type Scenario } from '../../scenario/scenarios.ts';
+import { loadScenarios } from '../../scenario/scenarios.ts';
 import { whyUncallable } from '../../scenario/targets.ts';
 import { conclude, type OutputFlags, withProgress } from '../conclude.ts';
 import { type ConfigFlag, ownScenarioPaths, projectFor, refuseProblems } from '../load.ts';
@@ -18,17 +18,15 @@ interface RunFlags extends OutputFlags, ConfigFlag {
   baseline?: string;
 }
 
-function matching(scenarios: Scenario[], grep: string | undefined): Scenario[] {
-  let pattern: RegExp;
+function patternOf(grep = ''): RegExp {
   try {
-    pattern = new RegExp(grep ?? '', 'i');
+    return new RegExp(grep, 'i');
   } catch (error) {
     throw new CallbackError(
       `--grep: ${(error as Error).message}.`,
       'Put "\\" before a bracket that is meant literally.',
     );
   }
-  return scenarios.filter(({ id }) => pattern.test(id));
 }
 
 export default async function runCommand(givenPaths: string[], flags: RunFlags): Promise<number> {
@@ -40,19 +38,14 @@ export default async function runCommand(givenPaths: string[], flags: RunFlags):
   const builtin = flags.builtin || paths.length === 0;
   if (builtin) paths.push(packagePath('suites', 'builtin'));
 
-  const all = loadScenarios(paths, project, problems);
-  const scenarios = matching(all, flags.grep);
-  for (const { agent, document } of flags.agent === undefined && project.valid ? scenarios : []) {
-    const problem = agent && whyUncallable(agent, project);
-    if (problem) problems.push(document.problem(['agent'], problem));
-  }
+  const pattern = patternOf(flags.grep);
+  const scenarios = loadScenarios(paths, project, problems, {
+    selects: (id) => pattern.test(id),
+    checkAgent: (agent) => (flags.agent === undefined ? whyUncallable(agent, project) : undefined),
+  });
   refuseProblems(problems);
-  if (scenarios.length === 0) {
-    throw new CallbackError(
-      `No scenario's id matches "${flags.grep}".`,
-      `The ids are ${all.map(({ id }) => id).join(', ')}.`,
-    );
-  }
+  if (scenarios.length === 0)
+    throw new CallbackError(`No scenario's id matches "${flags.grep}".`, 'Change --grep.');
 
   const work = planWork(scenarios, project, { ...flags, sampleRateHz: flags.sampleRate });
   const callCount = work.jobs.reduce((count, { drafts }) => count + drafts.length, 0);

@@ -24,14 +24,14 @@ export default async function validate(givenPaths: string[], flags: ConfigFlag):
       'Name a path, or run `callback init`.',
     );
   }
-  const scenarios = loadScenarios(paths, project, problems);
-  for (const { agent, document } of project.valid ? scenarios : []) {
-    const message = agent && whyUncallable(agent, project);
-    if (!message) continue;
-    const problem = document.problem(['agent'], message);
-    if (mayBeGivenLater(agent, project)) console.log(`${colors.yellow('note')} ${formatProblem(problem)}`);
-    else problems.push(problem);
-  }
+  const scenarios = loadScenarios(paths, project, problems, {
+    checkAgent(agent, document) {
+      const message = whyUncallable(agent, project);
+      if (!message || !mayBeGivenLater(agent, project)) return message;
+      console.log(`${colors.yellow('note')} ${formatProblem(document.problem(['agent'], message))}`);
+      return undefined;
+    },
+  });
   refuseProblems(problems);
   const checked = [project.configFile, plural(scenarios.length, 'scenario')].filter(Boolean);
   console.log(`${colors.green('Valid:')} ${checked.join(' and ')}`);
