@@ -9,15 +9,21 @@ import { REPOSITORY } from '../test/support/cli.js';
 
 const CACHE_DIR = join(REPOSITORY, '.callback', 'cache');
 const SENTENCES = [
-  'Certainly, the earliest delivery that we can offer is on Wednesday morning.',
-  'Your balance is ninety four dollars and the next payment is due in March.',
-  'Four technicians are available near your address this afternoon.',
-  'Here is what I found about the order that you placed last week.',
-  'Please bring your insurance card and arrive ten minutes early.',
+  'Absolutely, there is a direct flight to Lisbon on Thursday at half past six.',
+  'The pharmacy has your prescription ready and it closes at eight tonight.',
+  'Seven rooms are still free for that weekend if you book before Friday.',
+  'We sent the replacement part yesterday and it should reach you by Monday.',
+  'Keep the reference number handy in case you need to call us back.',
 ];
 // Debian's asterisk-core-sounds-en-g722, decoded with ffmpeg.
 const HUMAN_DIR = '/usr/share/asterisk/sounds/en';
-const HUMAN_PROMPTS = ['vm-intro', 'agent-alreadyon', 'vm-newpassword', 'pbx-invalidpark', 'ss-noservice'];
+const HUMAN_PROMPTS = [
+  'agent-incorrect',
+  'conf-onlyone',
+  'vm-reenterpassword',
+  'queue-youarenext',
+  'vm-mismatch',
+];
 
 /** A clip's truth: it begins and ends with its first and last sample over 1% of its peak. */
 export function audibleRange(samples, until = samples.length) {

@@ -2,8 +2,8 @@ import { dbToPower } from '../audio/level.ts';
 import { quantile } from '../core/quantile.ts';
 import { type Envelope, sampled, toHops } from './envelope.ts';
 
-/** Sound this far under a voice's loud syllables is no longer heard as speech. */
-const UNDER_VOICE_DB = 40;
+/** Sound this far under a voice's loud syllables is not heard as speech. A tail is masked by what came before it. */
+const UNDER_VOICE_DB = { start: 40, end: 36 };
 const OVER_BACKGROUND_DB = 1.5;
 const MAX_OUTWARD_HOPS = toHops(0.35);
 const MAX_INWARD_HOPS = toHops(0.2);
@@ -49,7 +49,7 @@ export function refineEdge(
   voicePower: number,
   backgrounds: readonly Background[],
 ): number {
-  const audiblePower = voicePower * dbToPower(-UNDER_VOICE_DB);
+  const audiblePower = voicePower * dbToPower(-UNDER_VOICE_DB[direction < 0 ? 'start' : 'end']);
   const soundOver = (ceilings: number[]): ((hop: number) => boolean) => {
     const limits = ceilings.map((ceiling) =>
       Math.max(ceiling * dbToPower(OVER_BACKGROUND_DB), audiblePower / bands.length / 2),
