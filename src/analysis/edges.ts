@@ -15,11 +15,15 @@ const MIN_RUN_HOPS = toHops(0.016);
 const MIN_BACKGROUND_SAMPLES = 15;
 /** The most that a steady hiss rises over its median. */
 const STEADY_SPREAD_DB = 5;
+/** In a normal spread of levels, one in a thousand lies this many quartile steps over the median. */
+const QUARTILES_TO_CEILING = 4.5;
 const SPREAD_HOPS = 4;
 
 /** What lies under the speech, as power. */
 export interface Background {
   median: number;
+  /** The most that it reaches between its knocks and clinks, if it has any. */
+  steadyCeiling: number;
   ceiling: number;
 }
 
@@ -29,10 +33,12 @@ export function measureBackground(
   hops: readonly number[],
   maxSpreadDb: number,
 ): Background {
-  if (hops.length < MIN_BACKGROUND_SAMPLES) return { median: 0, ceiling: 0 };
+  if (hops.length < MIN_BACKGROUND_SAMPLES) return { median: 0, steadyCeiling: 0, ceiling: 0 };
   const powers = sampled(power, hops);
   const median = quantile(powers, 0.5)!;
-  return { median, ceiling: Math.min(quantile(powers, 0.99)!, median * dbToPower(maxSpreadDb)) };
+  const ceiling = Math.min(quantile(powers, 0.99)!, median * dbToPower(maxSpreadDb));
+  const quartileStep = median > 0 ? quantile(powers, 0.75)! / median : 1;
+  return { median, steadyCeiling: Math.min(ceiling, median * quartileStep ** QUARTILES_TO_CEILING), ceiling };
 }
 
 /** Chatter and music have peaks of their own, so the less steady a background, the more it takes to clear it. */
@@ -56,7 +62,7 @@ export function refineEdge(
     );
     return (hop) => fast[hop]! > audiblePower && bands.some((band, i) => band[hop]! > limits[i]!);
   };
-  const isSound = soundOver(backgrounds.map(({ ceiling }) => ceiling));
+  const isSound = soundOver(backgrounds.map(({ steadyCeiling }) => steadyCeiling));
   const isClearSound = soundOver(backgrounds.map(clearOf));
 
   let edge = fromHop;

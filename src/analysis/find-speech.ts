@@ -121,9 +121,15 @@ export function findSpeech(envelope: Envelope, probabilities: Float32Array): Fou
   const speech = spansOf(vadHopsOver(gate))
     .map((span) => coreOf(span, slow))
     .filter((core) => core.end_s - core.start_s >= MIN_SPEECH_S && core.peak > minPeak);
-  // Over ambience, such a scrap could as well be a cup or a key.
+  // A cup or a key in the ambience is not voiced, so only the lowest band counts over ambience.
   const isClean = ceiling < voicePower * dbToPower(-45);
-  const scraps = isClean ? scrapsAfter(speech, spansOf(hopsOver(voicePower * dbToPower(-25)))) : [];
+  const scrapPower = Math.max(voicePower * dbToPower(-25), usual[0]!.ceiling * dbToPower(7));
+  const scrapHops = hopsWhere(
+    0,
+    slow.length,
+    (hop) => (isClean ? slow : envelope.bands[0]!)[hop]! > scrapPower,
+  );
+  const scraps = scrapsAfter(speech, spansOf(scrapHops));
   const cores = [...speech, ...scraps.map((span) => coreOf(span, slow))].sort((a, b) => a.first - b.first);
 
   const nearSpeech = reachOf(cores, slow.length);
