@@ -31,11 +31,19 @@ const MAX_DEPTH = 20;
 const MAX_PROBLEMS_IN_SYNTAX = 5;
 
 const SYNTAX_REMEDIES: Record<string, string> = {
-  TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Remove one of them.',
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',
   RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
 };
+
+/** The parser trips over these some lines away, and in words that do not name them. */
+const SYNTAX_CAUSES = [
+  {
+    pattern: /^ *\t\s*\S/m,
+    message: 'This line is indented with a tab, which YAML does not allow. Indent with spaces.',
+  },
+  { pattern: /^```/m, message: 'This line is a Markdown fence, not YAML. Remove it and the closing one.' },
+];
 
 class PlacedError extends Error {
   constructor(
@@ -97,7 +105,8 @@ function offsetOf(document: Document, path: Path): number {
 
 /** The documents of a YAML file. What cannot be read is added to `problems`. */
 export function readYamlFile(file: string, problems: Problem[]): YamlDocument[] {
-  const text = readTextFile(file, problems) ?? '';
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const text = (readTextFile(file, problems) ?? '').replaceAll('\u00a0', ' ');
   const lineCounter = new LineCounter();
   const problemAt = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
@@ -110,6 +119,12 @@ export function readYamlFile(file: string, problems: Problem[]): YamlDocument[] 
     prettyErrors: false,
     logLevel: 'error',
   });
+  const hasErrors = parsed.some(({ errors }) => errors.length > 0);
+  const cause = hasErrors && SYNTAX_CAUSES.find(({ pattern }) => pattern.test(text));
+  if (cause) {
+    problems.push(problemAt(text.search(cause.pattern), cause.message));
+    return [];
+  }
   return parsed.flatMap((document): YamlDocument[] => {
     for (const { pos, message, code } of document.errors.slice(0, MAX_PROBLEMS_IN_SYNTAX)) {
       const remedy = SYNTAX_REMEDIES[code] ?? 'Check the quotes, brackets and indentation here.';
