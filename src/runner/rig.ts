@@ -64,8 +64,8 @@ export class Rig {
     signal.removeEventListener('abort', stopRendering);
     signal.throwIfAborted();
     const [clipsByJob, dials] = await Promise.all(steps);
-    // Not waited for: it is needed only when the first call ends, and a failure shows there.
-    this.recordings.loadModels().catch(() => {});
+    // Not waited for, as it is needed only when the first call ends.
+    this.recordings.loadModels().catch(onFault);
 
     return jobs.flatMap(({ drafts, target }, i) => {
       const clips = clipsByJob[i]!;

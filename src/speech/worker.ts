@@ -28,7 +28,7 @@ export class Worker<Module extends Tasks<Module>> {
       if (remedy) throw new CallbackError(message, remedy);
       if (syscall) throw error;
       throw new CallbackError(
-        `A speech process failed: ${message}.`,
+        `A speech process failed: ${message.split('\n')[0]}.`,
         'Run `callback doctor` to find the cause.',
       );
     }
