@@ -1,8 +1,10 @@
 import type { Stretch } from '../core/heard.ts';
+import { totalS } from '../core/spans.ts';
+import { words } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
 import { REACTION_WINDOW_S } from '../core/turns.ts';
 import type { Controls } from './controls.ts';
-import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
+import { type Conversation, nextPromptS, textOf, type Utterance } from './conversation.ts';
 import { endsMidSentence, repeatedWords, soundsFinished } from './cut-evidence.ts';
 import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 
@@ -11,9 +13,11 @@ const TALKED_THROUGH_S = 0.2;
 /** Two sentences can open alike, so without a cut it takes this many words to show a restart. */
 const SURE_RESTART_WORDS = 5;
 const END_OF_CALL_S = 0.1;
+/** An agent that waits for a transcript stops later than most. So late, only a plain cut counts. */
+const LATE_REACTION_S = 2.5;
 
-function mayBeReaction(stretch: Stretch, utterance: Utterance): boolean {
-  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + REACTION_WINDOW_S;
+function mayBeReaction(stretch: Stretch, utterance: Utterance, windowS = REACTION_WINDOW_S): boolean {
+  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + windowS;
 }
 
 /** Some agents clip the tail of all that they say. An abrupt edge proves nothing about those. */
@@ -21,7 +25,9 @@ function usuallyEndsAbruptly({ stretches, caller, durationS }: Conversation): bo
   const undisturbed = stretches.filter(
     (stretch) =>
       stretch.end_s < durationS - END_OF_CALL_S &&
-      !caller.some((utterance) => mayBeReaction(stretch, utterance)),
+      !caller.some((utterance) =>
+        mayBeReaction(stretch, utterance, utterance.kind === 'backchannel' ? LATE_REACTION_S : undefined),
+      ),
   );
   const abrupt = undisturbed.filter(({ ending }) => ending === 'abrupt');
   return abrupt.length > undisturbed.length / 2;
@@ -43,6 +49,26 @@ function wasCut(
   return endsMidSentence(stopped) || (!soundsFinished(stopped) && controls.saysMore(conversation, stopped));
 }
 
+/** Whether the speech after a stop is a new reply, such as an answer to the backchannel, and not the old one's rest. */
+function changedSubject(
+  conversation: Conversation,
+  controls: Controls,
+  stopped: Stretch,
+  after: readonly Stretch[],
+): boolean {
+  const clears = conversation.clears.filter(({ t_s }) => t_s > stopped.start_s && t_s <= after[0]!.start_s);
+  const droppedS = clears.reduce((sum, clear) => sum + clear.dropped_speech_s, 0);
+  const wasHeardOut = after.at(-1)!.end_s < nextPromptS(conversation, stopped.start_s) - END_OF_CALL_S;
+  if (wasHeardOut && stopped.ending === 'cleared' && totalS(after) < droppedS / 2) return true;
+  const usual = controls.usualWords(conversation, stopped);
+  const said = words(textOf(after));
+  return (
+    usual !== undefined &&
+    said.length >= 3 &&
+    said.filter((word) => usual.includes(word)).length < said.length / 2
+  );
+}
+
 export function reactionToBackchannel(
   conversation: Conversation,
   controls: Controls,
@@ -55,12 +81,15 @@ export function reactionToBackchannel(
 
   for (const [i, stopped] of rest.entries()) {
     // A stop after the caller's next words, or with the end of the call, has that as its cause.
-    if (!mayBeReaction(stopped, utterance) || stopped.end_s > untilS - END_OF_CALL_S) break;
+    if (stopped.end_s > Math.min(untilS - END_OF_CALL_S, utterance.end_s + LATE_REACTION_S)) break;
     const next = rest[i + 1];
+    const isPlainCut = stopped.ending === 'cleared' || (stopped.ending === 'abrupt' && !next);
+    if (!mayBeReaction(stopped, utterance) && !isPlainCut) continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
     const yieldS = round3(stopped.end_s - utterance.start_s);
     const measured = { utterance, landed: true, stopS: stopped.end_s, yieldS, doubtS: 0 } as const;
-    if (!next) return { ...measured, outcome: 'stopped' };
+    if (!next || changedSubject(conversation, controls, stopped, rest.slice(i + 1)))
+      return { ...measured, outcome: 'stopped' };
     const pause = { start_s: stopped.end_s, end_s: next.start_s };
     const outcome = repeatedWords(conversation, stopped, next) > 0 ? 'restarted' : 'resumed';
     return {

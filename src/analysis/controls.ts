@@ -105,6 +105,17 @@ export class Controls {
     );
   }
 
+  /** The words of this whole turn, if the agent says them the same way in every call that left it alone. */
+  usualWords(conversation: Conversation, stretch: Stretch): string[] | undefined {
+    const undisturbed = this.others(conversation, stretch).filter((other) => other.undisturbed);
+    const longestLast = undisturbed.toSorted((a, b) => a.lengthS - b.lengthS);
+    const [first, ...rest] = new Map(longestLast.map((version) => [version.callId, version.words])).values();
+    if (!first || rest.length === 0) return undefined;
+    const opening = versionOf(conversation, stretch).words.slice(0, -1);
+    const agree = rest.every((other) => beginsWith(other, first) && beginsWith(first, other));
+    return agree && beginsWith(first, opening) ? first : undefined;
+  }
+
   private others(conversation: Conversation, stretch: Stretch): Version[] {
     const all = this.versions.get(situationOf(conversation, stretch)) ?? [];
     return all.filter(({ callId }) => callId !== conversation.plan.id);

@@ -16,6 +16,7 @@ export interface Conversation {
   prompts: Utterance[];
   silences: EventOf<'caller_silence'>[];
   effects: EventOf<'line_effect'>[];
+  clears: EventOf<'clear'>[];
   sounds: Span[];
   stretches: Stretch[];
   line: LineConditions;
@@ -39,6 +40,7 @@ export function readConversation({ plan, events, heard }: CallRecord): Conversat
     prompts: caller.filter(({ kind }) => kind !== 'backchannel'),
     silences: eventsOf(events, 'caller_silence'),
     effects: eventsOf(events, 'line_effect'),
+    clears: eventsOf(events, 'clear'),
     sounds: heard.sounds,
     stretches: heard.stretches,
     line: new LineConditions(events),

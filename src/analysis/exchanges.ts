@@ -1,5 +1,5 @@
 import { probeAfterS } from '../core/limits.ts';
-import { isFarewell } from '../core/text.ts';
+import { isClosing } from '../core/text.ts';
 import { round3, toSeconds } from '../core/time.ts';
 import { answerKind } from '../core/turns.ts';
 import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
@@ -26,6 +26,8 @@ export interface Exchanges {
   replies: Reply[];
   deadAir: DeadAir[];
   answeredCount: number;
+  /** Whether the call ended while the caller was still waiting for an answer. */
+  awaitingAnswer: boolean;
 }
 
 function afterDeadAir(conversation: Conversation, probeS: number): DeadAir['after'] {
@@ -37,14 +39,19 @@ function afterDeadAir(conversation: Conversation, probeS: number): DeadAir['afte
 }
 
 function needsAnswer({ plan, line }: Conversation, prompt: Utterance): boolean {
-  const endsCall = prompt.line === plan.script.length && isFarewell(prompt.text);
+  const endsCall = prompt.line === plan.script.length && isClosing(prompt.text);
   return !endsCall && !line.mostlyLost(prompt.voiced);
 }
 
 /** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
 export function findExchanges(conversation: Conversation): Exchanges {
   const { prompts, stretches, line, plan } = conversation;
-  const exchanges: Exchanges = { replies: [], deadAir: [], answeredCount: 0 };
+  const exchanges: Exchanges = {
+    replies: [],
+    deadAir: [],
+    answeredCount: 0,
+    awaitingAnswer: prompts.at(-1)?.finished === false,
+  };
   for (const prompt of prompts.filter(({ kind, finished }) => kind !== 'probe' && finished)) {
     const untilS = nextPromptS(conversation, prompt.start_s);
     const speech = stretches.find(
@@ -52,8 +59,10 @@ export function findExchanges(conversation: Conversation): Exchanges {
     );
     if (!speech) {
       const waitedS = untilS - prompt.end_s;
-      if (waitedS < probeAfterS(plan.limits) - ROUNDING_S || !needsAnswer(conversation, prompt)) continue;
-      exchanges.deadAir.push({ prompt, waitedS, after: afterDeadAir(conversation, untilS) });
+      if (!needsAnswer(conversation, prompt)) continue;
+      if (waitedS >= probeAfterS(plan.limits) - ROUNDING_S)
+        exchanges.deadAir.push({ prompt, waitedS, after: afterDeadAir(conversation, untilS) });
+      else if (prompt === prompts.at(-1)) exchanges.awaitingAnswer = true;
       continue;
     }
     exchanges.answeredCount++;

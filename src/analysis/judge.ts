@@ -49,8 +49,14 @@ function runChecks(calls: readonly Timeline[], limits: Limits): Checked {
   return checked;
 }
 
-function whyUnfinished({ ended, unsaidLines, answeredCount, plan }: Timeline): string | undefined {
-  if (ended.reason === 'max_duration' && (unsaidLines > 0 || answeredCount === 0)) {
+function whyUnfinished({
+  ended,
+  unsaidLines,
+  answeredCount,
+  awaitingAnswer,
+  plan,
+}: Timeline): string | undefined {
+  if (ended.reason === 'max_duration' && (unsaidLines > 0 || answeredCount === 0 || awaitingAnswer)) {
     return `The call reached max_duration_s (${plan.max_duration_s} s) before the script was through. Raise it, or see whether the agent ever stops talking.`;
   }
   if (unsaidLines > 0 && ended.reason !== 'agent_hangup') {

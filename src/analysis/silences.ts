@@ -5,6 +5,10 @@ import { type Conversation, nextPromptS } from './conversation.ts';
 /** Speech after a shorter pause is the rest of a reply, not a check-in. */
 const SHORTEST_CHECK_IN_S = 2;
 
+/** Nor is what follows a promise to look something up, however long that takes. */
+const FILLER =
+  /\b(let me (check|see|look)|one (moment|second)|just a (moment|second|sec)|hold on|bear with me)\b[^.?!]*[.!]?$/i;
+
 export interface Silence {
   event: EventOf<'caller_silence'>;
   /** The last sound from either side, from which the agent's idle time runs. */
@@ -18,9 +22,13 @@ export function findSilences(conversation: Conversation): Silence[] {
   return conversation.silences.map((event) => {
     const untilS = nextPromptS(conversation, event.t_s);
     let fromS = conversation.caller.findLast(({ start_s }) => start_s < event.t_s)?.end_s ?? 0;
-    for (const { start_s, end_s } of conversation.stretches.filter((stretch) => stretch.start_s < untilS)) {
-      const isCheckIn = start_s >= event.t_s && start_s - fromS >= SHORTEST_CHECK_IN_S;
+    let afterFiller = false;
+    for (const { start_s, end_s, text } of conversation.stretches.filter(
+      (stretch) => stretch.start_s < untilS,
+    )) {
+      const isCheckIn = start_s >= event.t_s && start_s - fromS >= SHORTEST_CHECK_IN_S && !afterFiller;
       if (isCheckIn) return { event, fromS, quietS: round3(start_s - fromS), checkedIn: true };
+      afterFiller = end_s >= fromS && FILLER.test(text);
       fromS = Math.max(fromS, end_s);
     }
     return { event, fromS, quietS: round3(Math.max(0, untilS - fromS)), checkedIn: false };

@@ -4,10 +4,11 @@ import { SpeechTracker } from '../audio/speech-tracker.ts';
 import { VAD_WINDOW_SAMPLES, type VadStream } from '../audio/vad-input.ts';
 import type { AgentView } from '../callers/caller.ts';
 import type { CallEvent } from '../core/events.ts';
-import { FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
+import { FRAME_S, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
 
 /** An agent that sends a frame for each of ours answers our late frames within this time. */
 const CATCH_UP_SAMPLES = toSamples(0.01);
+const SPEECH_RANGE_DB = 20;
 const LOOK_AHEAD_SAMPLES = toSamples(3);
 
 /** Audio that we read late because we had stalled. */
@@ -74,11 +75,16 @@ export class AgentSide implements AgentView {
   clear(nowSample: number): CallEvent {
     this.settle();
     const dropped = this.playout.clear(nowSample);
+    const levelsDb = blockLevelsDb(dropped, FRAME_SAMPLES);
+    const peakDb = loudestDb(levelsDb);
     return {
       type: 'clear',
       t_s: round3(toSeconds(nowSample)),
       dropped_s: round3(toSeconds(dropped.length)),
-      dropped_peak_db: round3(loudestDb(blockLevelsDb(dropped, FRAME_SAMPLES))),
+      dropped_speech_s: round3(
+        levelsDb.filter((levelDb) => levelDb > peakDb - SPEECH_RANGE_DB).length * FRAME_S,
+      ),
+      dropped_peak_db: round3(peakDb),
     };
   }
 

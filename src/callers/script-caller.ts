@@ -1,6 +1,6 @@
 import { probeAfterS } from '../core/limits.ts';
 import type { Plan, Sound } from '../core/plan.ts';
-import { isFarewell } from '../core/text.ts';
+import { isClosing } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
 import {
   type AgentTurn,
@@ -155,7 +155,7 @@ export class ScriptCaller implements Caller {
     }
     if (this.silence?.line !== line && this.beginSilence(nowS, line)) return;
     this.linesSaid = line;
-    const endsCall = line === this.plan.script.length && isFarewell(sound.say ?? sound.text ?? '');
+    const endsCall = line === this.plan.script.length && isClosing(sound.say ?? sound.text ?? '');
     this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind: 'turn', line });
   }
 

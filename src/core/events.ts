@@ -54,7 +54,7 @@ export const callEventSchema = z.discriminatedUnion('type', [
   /** How long each frame of the call was really held. Frames leave in order, so one delays the next. */
   event('frames_held', { held_ms: z.array(z.number()) }),
   event('agent_turn', { turn: z.int() }),
-  event('clear', { dropped_s: z.number(), dropped_peak_db: z.number() }),
+  event('clear', { dropped_s: z.number(), dropped_speech_s: z.number(), dropped_peak_db: z.number() }),
   event('agent_message', { text: z.string() }),
   event('stall', { end_s: z.number() }),
   event('ended', {

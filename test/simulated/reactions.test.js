@@ -135,6 +135,32 @@ describe('a backchannel', () => {
     expect(call.metrics.talk_over_ratio).toBe(0);
   });
 
+  it('fails an agent that stops for it late', async () => {
+    const agent = { overlap: 'stop', pacing: 'burst', replies: [speech(7)], yieldsS: [1.8] };
+    expect(failedChecks(await callResult({ chaos: [BACKCHANNEL] }, agent))).toEqual(['false_yield']);
+  });
+
+  it('fails an agent that drops its reply to answer it, however fast', async () => {
+    const call = await callResult(
+      { chaos: [BACKCHANNEL] },
+      { pacing: 'burst', replies: [speech(6), speech(1)] },
+    );
+    expect(call.disturbances[0].outcome).toBe('stopped');
+    expect(failedChecks(call)).toEqual(['false_yield']);
+  });
+
+  it('tells a new reply from the rest of the old one, when the agent always says the same', async () => {
+    const verdictWhenItGoesOnWith = async (text) => {
+      const recognize = (samples) =>
+        Math.abs(samples.length / 16_000 - 2.7) < 0.1 ? text : fromTheStart(samples);
+      const call = (options) => simulate(makePlan(options), { overlap: 'resume' }, { recognize });
+      const controls = [await call({ scenario: 'a' }), await call({ scenario: 'b' })];
+      return judge(await call({ chaos: [BACKCHANNEL] }), ...controls).calls[0].verdict;
+    };
+    expect(await verdictWhenItGoesOnWith('free at seven or at nine.')).toBe('pass');
+    expect(await verdictWhenItGoesOnWith('Sorry, I did not catch that.')).toBe('fail');
+  });
+
   it('fails an agent that starts again, however soon', async () => {
     const call = await callResult(
       { chaos: [BACKCHANNEL] },

@@ -21,6 +21,15 @@ it('does not blame an agent that starts just as the caller does, and then stops'
   expect(call.verdict).toBe('pass');
 });
 
+it.each([
+  ['stops when the caller goes on', { yieldsS: [0.5] }, []],
+  ['talks on', { overlap: 'ignore' }, ['talk_over']],
+])('judges an agent that answers in a long pause of a line and %s', async (_, agent, failed) => {
+  expect(failedChecks(await callResult({ script: ['A table for ... four of us on Friday'] }, agent))).toEqual(
+    failed,
+  );
+});
+
 it('hears out the last reply, even after a filler and a pause', async () => {
   const call = await callResult(
     { script: ['Look it up'] },
@@ -113,6 +122,12 @@ describe('a silent caller', () => {
     expect(failedChecks(await callResult({ chaos }, agent))).toEqual(['silence_reprompt']);
   });
 
+  it('does not take the answer after a filler for a check-in', async () => {
+    const agent = { replies: [withPause(speech(1), 2.5, speech(1.5))] };
+    const recognize = (samples) => (samples.length < 20_000 ? 'Let me check that.' : 'It is free.');
+    expect(failedChecks(await callResult({ chaos }, agent, { recognize }))).toEqual(['silence_reprompt']);
+  });
+
   it('says so when the silence is too short to show a missing check-in', async () => {
     const call = await callResult({ chaos: [{ type: 'silence', turn: 2, duration_s: 3 }] });
     expect(call).toMatchObject({
@@ -127,6 +142,24 @@ describe('the end of a call', () => {
     for (const hangUpAtTurn of [1, 2]) {
       expect(failedChecks(await callResult({}, { hangUpAtTurn }))).toEqual(['early_hangup']);
     }
+  });
+
+  it('fails an agent that hangs up when it is interrupted in its last reply', async () => {
+    const call = await callResult({ script: ['Book a table'], chaos: [BARGE_IN] }, { hangUpAtTurn: 2 });
+    expect(failedChecks(call)).toEqual(['early_hangup']);
+  });
+
+  it.each(['Okay, thanks.', 'Great, thank you very much', 'See you then.'])(
+    'lets the agent hang up on "%s"',
+    async (line) => {
+      expect((await callResult({ script: ['Book a table', line] }, { hangUpAtTurn: 2 })).verdict).toBe(
+        'pass',
+      );
+    },
+  );
+
+  it('does not pass a frozen agent because max_duration_s came before the probe', async () => {
+    expect((await callResult({ max_duration_s: 17 }, { deadFromTurn: 2 })).verdict).toBe('not_run');
   });
 
   it('lets the agent hang up on a goodbye', async () => {

@@ -29,10 +29,16 @@ export function withPause(first, pauseS, second) {
 
 const clips = new Map();
 
+/** A quarter of a second for each word, and a pause of 0.9 s for " ... ". */
+function spoken(text) {
+  const [first, second] = text.split(' ... ');
+  if (second) return withPause(spoken(first), 0.9, spoken(second));
+  return speech(text === 'mm-hmm' ? 0.45 : 0.4 + 0.25 * text.split(' ').length, { fadeS: 0 });
+}
+
 function clipOf({ say, bed }) {
   const key = say ?? bed;
-  const seconds = say === 'mm-hmm' ? 0.45 : 0.4 + 0.25 * key.split(' ').length;
-  if (!clips.has(key)) clips.set(key, makeClip(bed ? synthesizeBed(bed) : speech(seconds, { fadeS: 0 })));
+  if (!clips.has(key)) clips.set(key, makeClip(bed ? synthesizeBed(bed) : spoken(say)));
   return clips.get(key);
 }
 

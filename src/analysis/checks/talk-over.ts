@@ -1,4 +1,4 @@
-import { clipSpans, type Span, totalS } from '../../core/spans.ts';
+import { clipSpans, mergeSpans, type Span, totalS } from '../../core/spans.ts';
 import { formatSeconds, percent } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Utterance } from '../conversation.ts';
@@ -10,24 +10,32 @@ const MISLEADING_HOLE_S = 0.2;
 const MIN_PINNED_S = 0.05;
 
 /** When the grace begins: at a cut-in, or when the agent starts with no way to know that the caller has. */
-function graceStartS(
-  { stretches, line }: Timeline,
-  utterance: Utterance,
-  graceS: number,
-): number | undefined {
-  const speech = stretches.find(({ end_s }) => end_s > utterance.start_s);
+function graceStartS({ stretches, line }: Timeline, phrase: Span, graceS: number): number | undefined {
+  const speech = stretches.find(({ end_s }) => end_s > phrase.start_s);
   if (!speech) return undefined;
-  const beforeAgent = { start_s: utterance.start_s, end_s: Math.max(utterance.start_s, speech.start_s) };
+  const beforeAgent = { start_s: phrase.start_s, end_s: Math.max(phrase.start_s, speech.start_s) };
   const collided = beforeAgent.end_s - beforeAgent.start_s <= graceS;
   return collided || line.longestHoleS(beforeAgent) >= MISLEADING_HOLE_S ? beforeAgent.end_s : undefined;
 }
 
+/** A caller who goes on after a long pause is cutting in again, so each phrase has its own grace. */
 function overlapsOf(call: Timeline, utterance: Utterance, graceS: number): Span[] {
-  const fromS = graceStartS(call, utterance, graceS);
-  const ourPartS = call.line.doubtS(utterance, 0) + call.line.lostS(utterance);
-  const start_s = fromS === undefined ? utterance.start_s : fromS + graceS + ourPartS;
-  const counted = clipSpans(utterance.voiced, { start_s, end_s: utterance.end_s });
-  return counted.flatMap((span) => clipSpans(call.sounds, span));
+  let graceEndS = 0;
+  return mergeSpans(utterance.voiced, call.plan.same_turn_pause_s).flatMap((phrase, index, phrases) => {
+    // An agent that has talked since before the pause has had its grace.
+    const pauseStartS = phrases[index - 1]?.end_s ?? Number.NEGATIVE_INFINITY;
+    const isNewOverlap = !call.stretches.some(
+      ({ start_s, end_s }) => start_s < pauseStartS && end_s > phrase.start_s,
+    );
+    const fromS = isNewOverlap ? graceStartS(call, phrase, graceS) : undefined;
+    const ourPartS = call.line.doubtS(phrase, 0) + call.line.lostS(phrase);
+    if (fromS !== undefined) graceEndS = fromS + graceS + ourPartS;
+    const counted = clipSpans(utterance.voiced, {
+      start_s: Math.max(phrase.start_s, graceEndS),
+      end_s: phrase.end_s,
+    });
+    return counted.flatMap((span) => clipSpans(call.sounds, span));
+  });
 }
 
 export const talkOver: Check = (calls, limits) => {
