@@ -22,6 +22,7 @@ const CLEAN_LINES = [
   { pacing: 'burst', rateHz: 48_000 },
   { pacing: 'paced', chunkMs: 40, rateHz: 8000 },
 ];
+/** Each is called twice, since these errors have a long tail and their p95 needs more values. */
 const AMBIENT_LINES = ['office', 'cafe', 'street', 'car'].map((bed) => ({ pacing: 'stream', bed }));
 const CALLER_VOICES = ['female_us_1', 'male_us_1', 'female_uk_1'];
 const SCRIPT = ['When can you deliver it?', 'And what do I owe?', 'Is anyone free today?'];
@@ -86,7 +87,7 @@ async function runCases(cases) {
     'callback.yaml': { targets, cache_dir: join(REPOSITORY, '.callback', 'cache') },
     ...Object.fromEntries(cases.map(({ id, scenario }) => [`scenarios/${id}.yaml`, scenario])),
   });
-  await callback(['run', '--out', 'out', '--concurrency', '8'], { cwd });
+  await callback(['run', '--out', 'out', '--concurrency', '10'], { cwd });
   server.close();
   const truths = Object.fromEntries(cases.map(({ id, truth }) => [id, truth]));
   writeFileSync(join(cwd, 'truth.json'), JSON.stringify(truths));
@@ -95,7 +96,9 @@ async function runCases(cases) {
 
 export default async function timing({ seed }) {
   const voices = Object.values(await loadVoices());
-  const pairs = voices.flatMap((clips) => [...CLEAN_LINES, ...AMBIENT_LINES].map((line) => [clips, line]));
+  const pairs = voices.flatMap((clips) =>
+    [...CLEAN_LINES, ...AMBIENT_LINES, ...AMBIENT_LINES].map((line) => [clips, line]),
+  );
   const cases = pairs.map(([clips, line], index) => makeCase(clips, line, index, seed));
   const calls = await runCases(cases);
   const measured = cases.map(({ id, truth, hasAmbience }) => {

@@ -22,6 +22,10 @@ export class Mouth {
 
   constructor(private readonly line: AgentLine) {}
 
+  get hasBegun(): boolean {
+    return this.position > 0;
+  }
+
   /** Whether a reply is being made, is playing, or is paused. */
   isBusy(nowMs: number): boolean {
     return this.pendingSentences > 0 || this.position < this.audio.length || nowMs < this.playedUntilMs;

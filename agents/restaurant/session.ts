@@ -13,7 +13,7 @@ import { isBackchannel } from './understand.ts';
 const YIELD_AFTER_S = 0.22;
 /** Recognition starts this early in a pause, so that the words are ready if it turns out to end the turn. */
 const RECOGNIZE_AFTER_S = 0.25;
-const END_OF_TURN_S = 0.7;
+const END_OF_TURN_S = 0.8;
 const LONGEST_BACKCHANNEL_S = 0.9;
 const CHECK_IN_AFTER_MS = 5000;
 const MAX_CHECK_INS = 3;
@@ -38,6 +38,8 @@ export class Session {
   private transcript: { endS: number; text?: string } | undefined;
   /** Whether the utterance in hand began while the agent had the floor. */
   private overlapped: boolean | undefined;
+  /** Whether it began over audible speech, not while the reply was still being made. */
+  private overReply: boolean | undefined;
   private idleSinceMs = 0;
   private checkIns = 0;
   private running = true;
@@ -76,9 +78,11 @@ export class Session {
     const { bugs } = this.options;
     const hasFloor = this.mouth.isBusy(nowMs);
     this.overlapped ??= hasFloor;
+    this.overReply ??= hasFloor && this.mouth.hasBegun;
+    const dropsReply = this.overReply && bugs.has('stops-for-backchannels');
     const isHum = this.overlapped && this.ears.isHum(utterance);
     if (hasFloor && utterance.lengthS >= YIELD_AFTER_S) {
-      if (isHum && bugs.has('stops-for-backchannels')) this.mouth.stop(nowMs);
+      if (isHum && dropsReply) this.mouth.stop(nowMs);
       // Only a pause, as the words may turn out to be "okay".
       if (!isHum && !bugs.has('ignores-barge-in')) this.mouth.pause(nowMs);
     }
@@ -87,7 +91,7 @@ export class Session {
     if (text === undefined) return;
 
     if (this.overlapped && utterance.lengthS <= LONGEST_BACKCHANNEL_S && isBackchannel(text)) {
-      if (bugs.has('stops-for-backchannels')) this.mouth.stop(nowMs);
+      if (dropsReply) this.mouth.stop(nowMs);
       else this.mouth.resume();
       this.finish(utterance);
     } else if (utterance.quietS >= END_OF_TURN_S && !(hasFloor && bugs.has('ignores-barge-in'))) {
@@ -111,14 +115,14 @@ export class Session {
 
   private finish(utterance: Utterance): void {
     this.ears.markHandled(utterance);
-    this.overlapped = undefined;
+    this.overlapped = this.overReply = undefined;
   }
 
   private answer(text: string, nowMs: number): void {
     const { bugs, log, extraLatencyS } = this.options;
     log('caller', text);
     this.checkIns = 0;
-    if (this.overlapped && bugs.has('freezes-after-interruption')) {
+    if (this.overReply && bugs.has('freezes-after-interruption')) {
       this.close();
       return;
     }

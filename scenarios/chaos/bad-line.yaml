@@ -6,7 +6,7 @@ caller:
   voice: male_uk_1
   script:
     - Hello, can I book a table for two on Friday?
-    - At seven o'clock, please.
+    - Around seven would be lovely.
     - Thanks, goodbye.
 chaos:
   noise: { bed: cafe, snr_db: 15 }

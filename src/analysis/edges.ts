@@ -10,8 +10,9 @@ const MAX_INWARD_HOPS = toHops(0.2);
 /** A plosive's release can follow its silent closure by this much. */
 const MAX_GAP_HOPS = toHops(0.14);
 const FREE_GAP_HOPS = toHops(0.008);
-/** Past a gap, sound must last this long, or it could be a flicker of the background. */
-const MIN_RUN_HOPS = toHops(0.016);
+/** Past a gap, sound could be a flicker of the background. The fainter it is, the longer it must last. */
+const MIN_RUN_HOPS = { loud: toHops(0.006), clear: toHops(0.016), faint: toHops(0.04) };
+const LOUD_DB = 3;
 const MIN_BACKGROUND_SAMPLES = 15;
 /** The most that a steady hiss rises over its median. */
 const STEADY_SPREAD_DB = 5;
@@ -64,6 +65,7 @@ export function refineEdge(
   };
   const isSound = soundOver(backgrounds.map(({ steadyCeiling }) => steadyCeiling));
   const isClearSound = soundOver(backgrounds.map(clearOf));
+  const isLoudSound = soundOver(backgrounds.map((background) => clearOf(background) * dbToPower(LOUD_DB)));
 
   let edge = fromHop;
   for (let step = 0; step < MAX_INWARD_HOPS; step++) {
@@ -72,12 +74,17 @@ export function refineEdge(
     break;
   }
 
-  let runHops = 0;
+  const runs = [
+    { holds: isLoudSound, minHops: MIN_RUN_HOPS.loud, hops: 0 },
+    { holds: isClearSound, minHops: MIN_RUN_HOPS.clear, hops: 0 },
+    { holds: soundOver(backgrounds.map(({ ceiling }) => ceiling)), minHops: MIN_RUN_HOPS.faint, hops: 0 },
+  ];
   for (let hop = edge + direction; Math.abs(hop - fromHop) <= MAX_OUTWARD_HOPS; hop += direction) {
     const gapHops = Math.abs(hop - edge);
-    if (gapHops - runHops > MAX_GAP_HOPS) break;
-    runHops = isClearSound(hop) ? runHops + 1 : 0;
-    if (runHops >= MIN_RUN_HOPS || (gapHops <= FREE_GAP_HOPS && isSound(hop))) edge = hop;
+    if (gapHops - Math.max(...runs.map(({ hops }) => hops)) > MAX_GAP_HOPS) break;
+    for (const run of runs) run.hops = run.holds(hop) ? run.hops + 1 : 0;
+    if (runs.some(({ hops, minHops }) => hops >= minHops) || (gapHops <= FREE_GAP_HOPS && isSound(hop)))
+      edge = hop;
   }
 
   // Filters and smoothing spread a sharp edge by a few hops.
