@@ -1,4 +1,4 @@
-// The voices of the agent with known delays. None of these clips was used to tune the speech detector.
+// The voices of the agent with known delays. Keep them apart from any clips that the detector is tuned on.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
