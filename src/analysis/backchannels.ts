@@ -13,11 +13,11 @@ const TALKED_THROUGH_S = 0.2;
 /** Two sentences can open alike, so without a cut it takes this many words to show a restart. */
 const SURE_RESTART_WORDS = 5;
 const END_OF_CALL_S = 0.1;
-/** An agent that waits for a transcript stops later than most. So late, only a plain cut counts. */
+/** An agent that waits for a transcript stops later than most. So late, only a clear shows that it was a stop. */
 const LATE_REACTION_S = 2.5;
 
-function mayBeReaction(stretch: Stretch, utterance: Utterance, windowS = REACTION_WINDOW_S): boolean {
-  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + windowS;
+function mayBeReaction(stretch: Stretch, utterance: Utterance): boolean {
+  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + REACTION_WINDOW_S;
 }
 
 /** Some agents clip the tail of all that they say. An abrupt edge proves nothing about those. */
@@ -25,12 +25,10 @@ function usuallyEndsAbruptly({ stretches, caller, durationS }: Conversation): bo
   const undisturbed = stretches.filter(
     (stretch) =>
       stretch.end_s < durationS - END_OF_CALL_S &&
-      !caller.some((utterance) =>
-        mayBeReaction(stretch, utterance, utterance.kind === 'backchannel' ? LATE_REACTION_S : undefined),
-      ),
+      !caller.some((utterance) => mayBeReaction(stretch, utterance)),
   );
   const abrupt = undisturbed.filter(({ ending }) => ending === 'abrupt');
-  return abrupt.length > undisturbed.length / 2;
+  return abrupt.length > 0 && abrupt.length >= undisturbed.length / 2;
 }
 
 /** Silence is no proof of a stop: speakers breathe and sentences end. */
@@ -83,8 +81,7 @@ export function reactionToBackchannel(
     // A stop after the caller's next words, or with the end of the call, has that as its cause.
     if (stopped.end_s > Math.min(untilS - END_OF_CALL_S, utterance.end_s + LATE_REACTION_S)) break;
     const next = rest[i + 1];
-    const isPlainCut = stopped.ending === 'cleared' || (stopped.ending === 'abrupt' && !next);
-    if (!mayBeReaction(stopped, utterance) && !isPlainCut) continue;
+    if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
     const yieldS = round3(stopped.end_s - utterance.start_s);
     const measured = { utterance, landed: true, stopS: stopped.end_s, yieldS, doubtS: 0 } as const;

@@ -17,7 +17,7 @@ interface TurnTrigger {
 }
 
 /** Runs even when other fields are wrong, so that all problems show at once. */
-export const alwaysChecked = {
+const alwaysChecked = {
   when: ({ value }: { value: unknown }): boolean => typeof value === 'object' && value !== null,
 };
 

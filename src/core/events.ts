@@ -5,7 +5,7 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
   return z.object({ type: z.literal(type), t_s: z.number(), ...shape });
 }
 
-export const endReasonSchema = z.enum([
+const endReasonSchema = z.enum([
   'script_done',
   'agent_gone',
   'agent_never_stopped',

@@ -4,7 +4,7 @@ import type { Plan } from './plan.ts';
 import { spanSchema } from './spans.ts';
 
 /** Agent speech up to a stop or a cut. */
-export const stretchSchema = spanSchema.extend({
+const stretchSchema = spanSchema.extend({
   text: z.string(),
   /** `cleared`: audible speech was dropped unplayed. `abrupt`: it ends at speaking level. `faded`: it dies away. */
   ending: z.enum(['cleared', 'abrupt', 'unclear', 'faded']),

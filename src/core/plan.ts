@@ -3,7 +3,7 @@ import { limitsSchema } from './limits.ts';
 import type { Span } from './spans.ts';
 
 /** Something that the caller's side plays: words, a user's WAV (with its words), or a built-in noise bed. */
-export const soundSchema = z.object({
+const soundSchema = z.object({
   say: z.string().optional(),
   audio: z.string().optional(),
   text: z.string().optional(),
@@ -35,7 +35,7 @@ export type ClipOf = (sound: Sound) => Clip;
 export const SCENARIO_ID = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
 export const callIdSchema = z.string().regex(SCENARIO_ID);
 
-export const plannedEventSchema = z.object({
+const plannedEventSchema = z.object({
   id: z.string(),
   type: z.string(),
   params: z.record(z.string(), z.unknown()),

@@ -26,7 +26,7 @@ export const MODELS: Record<ModelName, Model> = JSON.parse(
 export const MODEL_NAMES = Object.keys(MODELS) as ModelName[];
 
 /** One cache for every project on the machine. */
-export function modelDir(env: Env): string {
+function modelDir(env: Env): string {
   if (env.CALLBACK_MODEL_DIR) return resolve(env.CALLBACK_MODEL_DIR);
   return join(envPaths('callback-runner', { suffix: '' }).cache, 'models');
 }
