@@ -24,7 +24,6 @@ export interface Utterance {
 export class Ears {
   private readonly audio = new Playout();
   private readonly tracker: SpeechTracker;
-  private trackedSamples = 0;
   private handledUntilS = 0;
   private startS: number | undefined;
 
@@ -34,14 +33,8 @@ export class Ears {
 
   push(samples: Int16Array): void {
     this.audio.push(samples, 0);
-    for (
-      ;
-      this.trackedSamples + VAD_WINDOW_SAMPLES <= this.audio.endSample;
-      this.trackedSamples += VAD_WINDOW_SAMPLES
-    ) {
-      this.tracker.push(this.audio.read(this.trackedSamples, this.trackedSamples + VAD_WINDOW_SAMPLES));
-    }
-    this.audio.forgetBefore(this.trackedSamples - toSamples(KEPT_S));
+    this.tracker.follow(this.audio, this.audio.endSample);
+    this.audio.forgetBefore(this.audio.endSample - toSamples(KEPT_S));
   }
 
   utterance(): Utterance | undefined {

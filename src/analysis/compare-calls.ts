@@ -23,6 +23,7 @@ const END_CAUSES: Partial<Record<EventOf<'ended'>['reason'], Difference>> = {
   agent_never_stopped: { side: 'agent', message: 'the agent never stopped talking' },
   max_duration: { side: 'agent', message: "the agent's turns used up max_duration_s" },
   no_connection: { side: 'line', message: 'the call did not connect' },
+  busy: { side: 'line', message: 'the agent was busy' },
   connection_lost: { side: 'line', message: 'the connection broke' },
   garbage: { side: 'agent', message: 'the agent sent garbage' },
   flood: { side: 'agent', message: 'the agent flooded the line' },
@@ -116,6 +117,18 @@ function compareSilences(original: Log, replay: Log): Difference | undefined {
   });
 }
 
+function compareKeys(original: Log, replay: Log): Difference | undefined {
+  const [before, after] = [original, replay].map((events) => eventsOf(events, 'caller_keys'));
+  const byId = (keys: EventOf<'caller_keys'>[]) =>
+    keys.toSorted((a, b) => a.chaos_id.localeCompare(b.chaos_id));
+  return firstDifference(byId(before!), byId(after!), (first, second) => {
+    if (first?.chaos_id === second?.chaos_id) return undefined;
+    const inOriginal = before!.length >= after!.length;
+    const name = `dtmf "${(inOriginal ? first : second)?.chaos_id}"`;
+    return onlyInOne(name, inOriginal, inOriginal ? replay : original, 'the call ended before it');
+  });
+}
+
 /** Calls differ in length, so patterns are compared over the time that both have. */
 function compareEffects(original: Log, replay: Log): Difference | undefined {
   const [before, after] = [original, replay].map((events) => eventsOf(events, 'line_effect'));
@@ -141,6 +154,7 @@ export function compareCalls(original: Log, replay: Log, driftS: number): Compar
     disturbances:
       compareInterjections(original, replay, driftS) ??
       compareSilences(original, replay) ??
+      compareKeys(original, replay) ??
       compareEffects(original, replay),
   };
 }

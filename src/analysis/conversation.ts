@@ -2,6 +2,7 @@ import { type EventOf, eventsOf } from '../core/events.ts';
 import type { CallRecord, Stretch } from '../core/heard.ts';
 import type { Plan } from '../core/plan.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
+import { TRANSPORTS } from '../core/transports.ts';
 import { LineConditions } from './line-conditions.ts';
 
 export type Utterance = Omit<EventOf<'caller_speech'>, 'type' | 't_s'> & Span & { finished: boolean };
@@ -15,6 +16,7 @@ export interface Conversation {
   /** The caller's utterances that ask for an answer: all but backchannels. */
   prompts: Utterance[];
   silences: EventOf<'caller_silence'>[];
+  keys: EventOf<'caller_keys'>[];
   effects: EventOf<'line_effect'>[];
   clears: EventOf<'clear'>[];
   sounds: Span[];
@@ -39,11 +41,12 @@ export function readConversation({ plan, events, heard }: CallRecord): Conversat
     caller,
     prompts: caller.filter(({ kind }) => kind !== 'backchannel'),
     silences: eventsOf(events, 'caller_silence'),
+    keys: eventsOf(events, 'caller_keys'),
     effects: eventsOf(events, 'line_effect'),
     clears: eventsOf(events, 'clear'),
     sounds: heard.sounds,
     stretches: heard.stretches,
-    line: new LineConditions(events),
+    line: new LineConditions(events, TRANSPORTS[plan.transport.name].jitterMemoryS),
   };
 }
 

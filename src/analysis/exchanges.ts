@@ -10,6 +10,8 @@ const ROUNDING_S = 0.005;
 
 export interface Reply {
   prompt: Utterance;
+  /** The caller's last sound or key. */
+  fromS: number;
   latencyS: number;
   /** Jitter on the caller's last sound, already taken off the latency. */
   heldS: number;
@@ -43,6 +45,12 @@ function needsAnswer({ plan, line }: Conversation, prompt: Utterance): boolean {
   return !endsCall && !line.mostlyLost(prompt.voiced);
 }
 
+/** An agent may wait for the keys that follow a line, or answer while they are still being pressed. */
+function askedAtS({ keys }: Conversation, prompt: Utterance, replyS: number): number {
+  const pressed = keys.findLast(({ line }) => line !== undefined && line === prompt.line);
+  return Math.max(prompt.end_s, Math.min(pressed?.end_s ?? 0, replyS));
+}
+
 /** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
 export function findExchanges(conversation: Conversation): Exchanges {
   const { prompts, stretches, line, plan } = conversation;
@@ -58,7 +66,7 @@ export function findExchanges(conversation: Conversation): Exchanges {
       (stretch) => stretch.start_s < untilS && answerKind(prompt, stretch) !== 'none',
     );
     if (!speech) {
-      const waitedS = untilS - prompt.end_s;
+      const waitedS = untilS - askedAtS(conversation, prompt, untilS);
       if (!needsAnswer(conversation, prompt)) continue;
       if (waitedS >= probeAfterS(plan.limits) - ROUNDING_S)
         exchanges.deadAir.push({ prompt, waitedS, after: afterDeadAir(conversation, untilS) });
@@ -67,10 +75,11 @@ export function findExchanges(conversation: Conversation): Exchanges {
     }
     exchanges.answeredCount++;
     if (answerKind(prompt, speech) !== 'answer' || line.mostlyLost(prompt.voiced)) continue;
-    const heldS = line.heldS(prompt.end_s - toSeconds(1));
-    const latencyS = round3(Math.max(0, speech.start_s - prompt.end_s - heldS));
-    const doubtS = line.doubtS({ start_s: prompt.end_s, end_s: speech.start_s }, heldS);
-    exchanges.replies.push({ prompt, latencyS, heldS, doubtS });
+    const fromS = askedAtS(conversation, prompt, speech.start_s);
+    const heldS = line.heldS(fromS - toSeconds(1));
+    const latencyS = round3(Math.max(0, speech.start_s - fromS - heldS));
+    const doubtS = line.doubtS({ start_s: fromS, end_s: speech.start_s }, heldS);
+    exchanges.replies.push({ prompt, fromS, latencyS, heldS, doubtS });
   }
   return exchanges;
 }

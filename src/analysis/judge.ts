@@ -1,5 +1,5 @@
 import { explain } from '../core/errors.ts';
-import type { EndReason } from '../core/events.ts';
+import { BROKEN_ENDS } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import type { Limits } from '../core/limits.ts';
 import type {
@@ -11,13 +11,13 @@ import type {
   Verdict,
 } from '../core/results.ts';
 import { plural } from '../core/text.ts';
+import { TRANSPORTS, wrongProtocolRemedy } from '../core/transports.ts';
 import { CHECKS } from './checks/index.ts';
 import { Controls } from './controls.ts';
 import { readConversation } from './conversation.ts';
 import { buildTimeline, listDisturbances, type Timeline } from './timeline.ts';
 
 const MAX_FRAME_LATE_P99_MS = 20;
-const BROKEN_ENDS: readonly EndReason[] = ['no_connection', 'connection_lost', 'garbage', 'flood', 'aborted'];
 
 interface Checked {
   metrics: Metrics;
@@ -108,11 +108,13 @@ export class Judge {
     { ended }: Timeline,
     failed: boolean,
   ): string | undefined {
-    if (BROKEN_ENDS.includes(ended.reason)) return ended.detail;
+    const otherProtocol = ended.speaks && wrongProtocolRemedy(ended.speaks);
+    if (BROKEN_ENDS.includes(ended.reason)) return [ended.detail, otherProtocol].filter(Boolean).join(' ');
     if (!this.agentsHeard.has(plan.agent)) {
       const what = heard.audible ? 'sent sound, but no speech' : 'made no sound';
       const closed = ended.reason === 'agent_hangup' ? ' before it hung up' : '';
-      return `The agent ${what}${closed}, in this call or any other of the run. Check that it sends raw PCM16 mono at the target's sample_rate.`;
+      const remedy = otherProtocol ?? TRANSPORTS[plan.transport.name].silenceRemedy;
+      return `The agent ${what}${closed}, in this call or any other of the run. ${remedy}`;
     }
     if (!failed || ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
     const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;
@@ -129,6 +131,7 @@ function describe(timeline: Timeline): CallResult {
     trial: plan.trial,
     seed: plan.seed,
     agent: plan.agent,
+    transport: plan.transport,
     verdict: 'not_run',
     duration_s: durationS,
     recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
@@ -136,8 +139,8 @@ function describe(timeline: Timeline): CallResult {
       caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
       agent: stretches.map(({ start_s, end_s, text }) => ({ start_s, end_s, text })),
     },
-    replies: replies.map(({ prompt, latencyS, heldS }) => ({
-      at_s: prompt.end_s,
+    replies: replies.map(({ fromS, latencyS, heldS }) => ({
+      at_s: fromS,
       latency_s: latencyS,
       held_s: heldS,
     })),

@@ -8,7 +8,10 @@ export class LineConditions {
   private readonly lost: Span[];
   private readonly stalls: Span[];
 
-  constructor(events: readonly CallEvent[]) {
+  constructor(
+    events: readonly CallEvent[],
+    private readonly jitterMemoryS: number,
+  ) {
     this.heldMs = eventsOf(events, 'frames_held')[0]?.held_ms ?? [];
     const lostFrames = eventsOf(events, 'line_effect').flatMap((effect) => effect.lost_frames ?? []);
     const lost = lostFrames
@@ -45,6 +48,10 @@ export class LineConditions {
 
   /** How much of a delay over `window` may be ours, past the `heldS` that is already taken off it. */
   doubtS(window: Span, heldS: number): number {
-    return totalS(clipSpans(this.stalls, window)) + Math.max(0, this.longestHeldS(window) - heldS);
+    // A jitter buffer stays as deep as the longest delay that it has lately met.
+    const before = { start_s: Math.max(0, window.start_s - this.jitterMemoryS), end_s: window.start_s };
+    const stallsBeforeS = clipSpans(this.stalls, before).map((stall) => stall.end_s - stall.start_s);
+    const bufferedS = Math.max(this.longestHeldS({ ...window, start_s: before.start_s }), ...stallsBeforeS);
+    return totalS(clipSpans(this.stalls, window)) + Math.max(0, bufferedS - heldS);
   }
 }

@@ -31,6 +31,9 @@ export function buildTimeline(conversation: Conversation, controls: Controls): T
 }
 
 const NO_REACTION = { outcome: null, yield_s: null };
+const TURN_NEVER_CAME =
+  'its turn never came, or was over before after_s. Choose another turn, or a smaller after_s';
+const ENDED_BEFORE_TIME = 'the call ended before at_s. Choose an earlier time';
 
 function fromReaction(reaction: Reaction): DisturbanceResult {
   const { chaos_id = 'cut_in', kind, start_s, end_s } = reaction.utterance;
@@ -58,14 +61,22 @@ export function listDisturbances(timeline: Timeline): DisturbanceResult[] {
       : 'it touched no frame of the call. Widen its window, or make it stronger';
     return { id: chaos_id, type: chaos_type, at_s: t_s, end_s, landed, ...NO_REACTION, reason };
   });
+  const keys = timeline.keys.map(({ chaos_id, t_s, end_s }) => {
+    const landed = end_s < timeline.durationS;
+    const reason = landed ? undefined : 'the call ended before the last key';
+    return { id: chaos_id, type: 'dtmf', at_s: t_s, end_s, landed, ...NO_REACTION, reason };
+  });
   const acted = [
     ...[...timeline.bargeIns, ...timeline.backchannels].map(fromReaction),
     ...timeline.quiets.map((silence) => fromSilence(silence, timeline.durationS)),
+    ...keys,
     ...effects,
   ].sort((a, b) => a.at_s! - b.at_s!);
-  const reason = 'its turn never came, or was over before after_s. Choose another turn, or a smaller after_s';
   const missed = timeline.plan.chaos
     .filter(({ id }) => !acted.some((disturbance) => disturbance.id === id))
-    .map(({ id, type }) => ({ id, type, at_s: null, end_s: null, landed: false, ...NO_REACTION, reason }));
+    .map(({ id, type, params }) => {
+      const reason = params.on === 'time' ? ENDED_BEFORE_TIME : TURN_NEVER_CAME;
+      return { id, type, at_s: null, end_s: null, landed: false, ...NO_REACTION, reason };
+    });
   return [...acted, ...missed];
 }

@@ -72,3 +72,14 @@ export function channelOf(stereo: Int16Array, channel: 0 | 1): Int16Array {
   for (let i = 0; i < mono.length; i++) mono[i] = stereo[2 * i + channel]!;
   return mono;
 }
+
+export function toMono(interleaved: Int16Array, channels: number): Int16Array {
+  if (channels === 1) return interleaved;
+  const mono = new Int16Array(Math.floor(interleaved.length / channels));
+  for (let i = 0; i < mono.length; i++) {
+    let sum = 0;
+    for (let channel = 0; channel < channels; channel++) sum += interleaved[i * channels + channel]!;
+    mono[i] = sum / channels;
+  }
+  return mono;
+}

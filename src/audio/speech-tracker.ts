@@ -1,6 +1,7 @@
 import { quantile } from '../core/quantile.ts';
 import { toSeconds } from '../core/time.ts';
 import { blockLevelsDb, meanPower, powerToDb, SILENCE_DB } from './level.ts';
+import type { Playout } from './playout.ts';
 import { isSpeech, VAD_WINDOW_SAMPLES, type VadStream } from './vad-input.ts';
 
 const BLOCK_SAMPLES = 64;
@@ -34,6 +35,7 @@ export class SpeechTracker {
 
   private readonly windowsDb: number[] = [];
   private readonly blocksDb: number[] = [];
+  private readSamples = 0;
   private windowCount = 0;
   private floorDb = SILENCE_DB;
   private voiceDb = SILENCE_DB;
@@ -46,9 +48,13 @@ export class SpeechTracker {
     private readonly pauseS: number,
   ) {}
 
-  /** Takes the next `VAD_WINDOW_SAMPLES` of audio. */
-  push(window: Int16Array): void {
-    this.vad.push(window, (probability) => this.judge(window, probability));
+  /** Reads on in `audio`, in whole windows, as far as `untilSample`. */
+  follow(audio: Pick<Playout, 'read'>, untilSample: number): void {
+    while (this.readSamples + VAD_WINDOW_SAMPLES <= untilSample) {
+      const window = audio.read(this.readSamples, this.readSamples + VAD_WINDOW_SAMPLES);
+      this.readSamples += VAD_WINDOW_SAMPLES;
+      this.vad.push(window, (probability) => this.judge(window, probability));
+    }
   }
 
   /** Whether some audio stands out from the background as this side's voice does. */

@@ -1,7 +1,7 @@
 import { blockLevelsDb, loudestDb } from '../audio/level.ts';
-import { Playout } from '../audio/playout.ts';
+import { Mix } from '../audio/mix.ts';
 import { SpeechTracker } from '../audio/speech-tracker.ts';
-import { VAD_WINDOW_SAMPLES, type VadStream } from '../audio/vad-input.ts';
+import type { VadStream } from '../audio/vad-input.ts';
 import type { AgentView } from '../callers/caller.ts';
 import type { CallEvent } from '../core/events.ts';
 import { FRAME_S, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
@@ -20,10 +20,10 @@ interface Backlog {
 
 /** The agent's side of a live call: what is played, when, and whether it is speech. */
 export class AgentSide implements AgentView {
-  readonly playout = new Playout();
+  readonly mix = new Mix();
+  private readonly playout = this.mix.queue;
   private readonly tracker: SpeechTracker;
   private backlog: Backlog | undefined;
-  private trackedSamples = 0;
   private nowSample = 0;
 
   constructor(vad: VadStream, pauseS: number) {
@@ -48,7 +48,7 @@ export class AgentSide implements AgentView {
   }
 
   isSounding(): boolean {
-    return this.tracker.isLoud(this.playout.read(this.nowSample - FRAME_SAMPLES, this.nowSample));
+    return this.tracker.isLoud(this.mix.read(this.nowSample - FRAME_SAMPLES, this.nowSample));
   }
 
   hasQueuedSound(): boolean {
@@ -92,10 +92,7 @@ export class AgentSide implements AgentView {
   advance(frameSample: number, nowSample: number): void {
     if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
     this.nowSample = frameSample;
-    while (this.isSettled && this.trackedSamples + VAD_WINDOW_SAMPLES <= frameSample) {
-      this.tracker.push(this.playout.read(this.trackedSamples, this.trackedSamples + VAD_WINDOW_SAMPLES));
-      this.trackedSamples += VAD_WINDOW_SAMPLES;
-    }
+    if (this.isSettled) this.tracker.follow(this.mix, frameSample);
   }
 
   /**

@@ -1,23 +1,40 @@
+import { KEY_GAP_S, keypadTones, keyReleasedS } from '../audio/keypad.ts';
 import { toInt16 } from '../audio/pcm.ts';
 import type { ActiveChaos } from '../chaos/index.ts';
 import type { CallEvent } from '../core/events.ts';
-import { FRAME_MS, FRAME_SAMPLES, round3 } from '../core/time.ts';
+import { FRAME_MS, FRAME_S, FRAME_SAMPLES, round3, toSamples } from '../core/time.ts';
+import type { Keys } from '../core/turns.ts';
 
 export interface OutgoingFrame {
   samples: Int16Array;
   /** How long jitter holds it back. */
   heldMs: number;
+  /** The keys that are released with it. */
+  keys: string[];
 }
 
 /** The caller's side of a live call: its voice, then what the line does to it. */
 export class CallerSide {
-  private clip: { samples: Int16Array; startSample: number } | undefined;
+  private sounds: { samples: Int16Array; startSample: number }[] = [];
+  private readonly keysByFrame = new Map<number, string>();
+  private keypadFreeS = 0;
   private readonly heldMs: number[] = [];
 
   constructor(private readonly chaos: readonly ActiveChaos[]) {}
 
   play(samples: Int16Array, startSample: number): void {
-    this.clip = { samples, startSample };
+    this.sounds.push({ samples, startSample });
+  }
+
+  /** Keys wait for any that are still being pressed, and start with a frame so that their events are on time. */
+  press({ digits, events, tones }: Keys, notBeforeS: number): { startS: number; endS: number } {
+    const startS = Math.ceil((Math.max(notBeforeS, this.keypadFreeS) + KEY_GAP_S) / FRAME_S) * FRAME_S;
+    if (tones) this.play(keypadTones(digits), toSamples(startS));
+    for (const [index, key] of [...(events ? digits : '')].entries()) {
+      this.keysByFrame.set(Math.round((startS + keyReleasedS(index)) / FRAME_S), key);
+    }
+    this.keypadFreeS = startS + keyReleasedS(digits.length - 1);
+    return { startS, endS: this.keypadFreeS };
   }
 
   nextFrame(frameNumber: number): OutgoingFrame {
@@ -31,7 +48,8 @@ export class CallerSide {
       heldMs = Math.max(heldMs, effect.delayMs?.(frameNumber) ?? 0);
     }
     this.heldMs.push(heldMs);
-    return { samples: lost ? new Int16Array(FRAME_SAMPLES) : toInt16(frame), heldMs };
+    const keys = [...(this.keysByFrame.get(frameNumber) ?? '')];
+    return { samples: lost ? new Int16Array(FRAME_SAMPLES) : toInt16(frame), heldMs, keys };
   }
 
   /** What was done to the line, for the log. */
@@ -46,11 +64,15 @@ export class CallerSide {
 
   private voiceIn(frameNumber: number): Float32Array {
     const frame = new Float32Array(FRAME_SAMPLES);
-    if (!this.clip) return frame;
-    const { samples, startSample } = this.clip;
-    const offset = frameNumber * FRAME_SAMPLES - startSample;
-    const end = Math.min(FRAME_SAMPLES, samples.length - offset);
-    for (let i = Math.max(0, -offset); i < end; i++) frame[i] = samples[offset + i]! / 32_768;
+    const frameSample = frameNumber * FRAME_SAMPLES;
+    this.sounds = this.sounds.filter(
+      ({ samples, startSample }) => startSample + samples.length > frameSample,
+    );
+    for (const { samples, startSample } of this.sounds) {
+      const offset = frameSample - startSample;
+      const end = Math.min(FRAME_SAMPLES, samples.length - offset);
+      for (let i = Math.max(0, -offset); i < end; i++) frame[i]! += samples[offset + i]! / 32_768;
+    }
     return frame;
   }
 }

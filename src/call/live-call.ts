@@ -1,23 +1,24 @@
 import { StaticDetector } from '../audio/static-detector.ts';
 import type { VadStream } from '../audio/vad-input.ts';
-import type { Caller, SpeechNotes } from '../callers/caller.ts';
+import type { Caller, KeyNotes, SpeechNotes } from '../callers/caller.ts';
 import { ScriptCaller } from '../callers/script-caller.ts';
 import { startChaos } from '../chaos/index.ts';
 import type { Clock } from '../core/clock.ts';
 import { explain } from '../core/errors.ts';
-import type { CallEvent } from '../core/events.ts';
+import { type AgentReport, BROKEN_ENDS, type CallEvent } from '../core/events.ts';
 import type { Dial, Line, LineEnd, LineListener } from '../core/line.ts';
 import { type ClipOf, type Plan, type Sound, soundText } from '../core/plan.ts';
-import { quantile } from '../core/quantile.ts';
 import { FRAME_MS, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
+import { TRANSPORTS } from '../core/transports.ts';
+import type { Keys } from '../core/turns.ts';
 import { AgentSide } from './agent-side.ts';
+import { CallLog } from './call-log.ts';
 import { CallerSide } from './caller-side.ts';
+import { Marks } from './marks.ts';
 import { Recorder, type RecordingSink } from './recorder.ts';
 
 /** Twice the longest turn that a caller listens to. */
 const MAX_QUEUED_S = 120;
-const MAX_LOGGED_MESSAGES = 1000;
-const LOGGED_STALL_MS = 20;
 
 export interface CallSetup {
   plan: Plan;
@@ -35,17 +36,17 @@ export function placeCall(setup: CallSetup): Promise<CallEvent[]> {
 }
 
 class LiveCall implements LineListener {
-  private readonly events: CallEvent[] = [];
+  private readonly log = new CallLog();
+  private readonly marks = new Marks();
   private readonly agent: AgentSide;
   private readonly voice: CallerSide;
   private readonly caller: Caller;
   private readonly recorder: Recorder;
   private readonly staticDetector = new StaticDetector();
-  private readonly lateMs: number[] = [];
   private line: Line | undefined;
   private originMs = 0;
-  private loggedMessages = 0;
   private stalledUntilMs = 0;
+  private receivedSamples = 0;
   private connected = false;
   private ended = false;
 
@@ -57,11 +58,12 @@ class LiveCall implements LineListener {
     const chaos = startChaos(plan, clipOf);
     this.agent = new AgentSide(vad, plan.same_turn_pause_s);
     this.voice = new CallerSide(chaos);
-    this.recorder = new Recorder(this.agent.playout, sink);
+    this.recorder = new Recorder(this.agent.mix, sink);
     this.caller = new ScriptCaller(plan, chaos, {
       speak: (sound, atS, notes) => this.speak(sound, atS, notes),
+      press: (keys, atS, notes) => this.press(keys, atS, notes),
       hangUp: (reason) => this.closed({ reason }),
-      log: (event) => this.events.push(event),
+      log: (event) => this.log.add(event),
     });
   }
 
@@ -77,54 +79,78 @@ class LiveCall implements LineListener {
     // If we read the handshake late, the agent's stream began that much earlier.
     this.originMs = this.setup.clock.nowMs() - this.setup.clock.stalledMs();
     this.connected = true;
-    this.events.push({ type: 'connected', t_s: 0 });
+    this.log.add({ type: 'connected', t_s: 0 });
     this.setup.clock.at(this.originMs, () => this.frame(0));
   }
 
   audio(samples: Int16Array): void {
     if (this.ended) return;
     const nowSample = this.noticeStall();
+    const { silenceRemedy } = TRANSPORTS[this.setup.plan.transport.name];
     if (this.staticDetector.isStatic(samples)) {
-      const detail =
-        'The agent sent bytes that are full-scale static. Audio must be raw PCM16, little-endian, mono.';
+      const detail = `The agent sent bytes that are full-scale static. ${silenceRemedy}`;
       this.closed({ reason: 'garbage', detail });
       return;
     }
+    this.receivedSamples += samples.length;
     this.agent.receive(samples, nowSample);
     if (this.agent.queuedS(nowSample) > MAX_QUEUED_S) {
-      const detail = `The agent flooded the line: it sent over ${MAX_QUEUED_S} s of audio ahead of real time. Check its pacing and the target's sample_rate.`;
+      const detail = `The agent flooded the line: it sent over ${MAX_QUEUED_S} s of audio ahead of real time. Check its pacing and its sample rate.`;
       this.closed({ reason: 'flood', detail });
     }
   }
 
+  trackAudio(track: string, samples: Int16Array, agoMs: number): void {
+    if (this.ended) return;
+    this.receivedSamples += samples.length;
+    this.agent.mix.place(track, samples, this.noticeStall() - toSamples(agoMs / 1000));
+  }
+
   clear(): void {
-    if (!this.ended) this.events.push(this.agent.clear(this.noticeStall()));
+    if (this.ended) return;
+    this.log.add(this.agent.clear(this.noticeStall()));
+    this.marks.passTo(Number.POSITIVE_INFINITY);
   }
 
-  message(text: string): void {
-    if (this.ended || ++this.loggedMessages > MAX_LOGGED_MESSAGES) return;
-    this.events.push({ type: 'agent_message', t_s: round3(toSeconds(this.nowSample())), text });
+  mark(onPlayed: () => void): void {
+    if (this.ended) return;
+    const nowSample = this.nowSample();
+    this.marks.add(nowSample + toSamples(this.agent.queuedS(nowSample)), onPlayed);
+    this.marks.passTo(nowSample);
   }
 
-  closed({ reason, detail }: LineEnd): void {
+  report(report: AgentReport): void {
+    if (!this.ended) this.log.report(report, this.connected ? toSeconds(this.nowSample()) : 0);
+  }
+
+  late(lateMs: number): void {
+    if (this.ended) return;
+    this.log.frameLeft(lateMs);
+    this.log.stalled(lateMs / 1000, toSeconds(this.nowSample()));
+  }
+
+  closed(end: LineEnd): void {
     if (this.ended) return;
     this.ended = true;
     this.setup.signal.removeEventListener('abort', this.abort);
     this.setup.vad.close();
     this.agent.settle();
     const endSample = this.recorder.finish();
-    const last: CallEvent = {
-      type: 'ended',
-      t_s: round3(toSeconds(endSample)),
-      reason,
-      detail,
-      unplayed_s: round3(this.agent.queuedS(endSample)),
-      frame_late_p99_ms: round3(quantile(this.lateMs, 0.99) ?? 0),
-    };
-    const events = [...this.events, ...this.voice.effects(toSeconds(endSample))].sort(
-      (a, b) => a.t_s - b.t_s,
-    );
-    void Promise.resolve(this.line?.hangUp()).then(() => this.onDone([...events, last]));
+    this.log.add(...this.voice.effects(toSeconds(endSample)));
+    void Promise.resolve(this.line?.hangUp()).then((fault) => {
+      const { reason, detail, speaks } = fault && !BROKEN_ENDS.includes(end.reason) ? fault : end;
+      const last: CallEvent = {
+        type: 'ended',
+        t_s: round3(toSeconds(endSample)),
+        reason,
+        detail,
+        speaks,
+        received_s: round3(toSeconds(this.receivedSamples)),
+        unplayed_s: round3(this.agent.queuedS(endSample)),
+        frame_late_p99_ms: this.log.frameLateP99Ms,
+      };
+      this.onDone([...this.log.inOrder(), last]);
+    });
   }
 
   private readonly abort = (): void =>
@@ -149,9 +175,7 @@ class LiveCall implements LineListener {
     if (stallMs <= 0) return nowSample;
     this.stalledUntilMs = nowMs;
     this.agent.noteStall(toSamples(stallMs / 1000), nowSample);
-    const endS = toSeconds(nowSample);
-    if (stallMs >= LOGGED_STALL_MS)
-      this.events.push({ type: 'stall', t_s: round3(endS - stallMs / 1000), end_s: round3(endS) });
+    this.log.stalled(stallMs / 1000, toSeconds(nowSample));
     return nowSample;
   }
 
@@ -160,7 +184,7 @@ class LiveCall implements LineListener {
     const startSample = toSamples(atS);
     const endS = toSeconds(startSample + clip.samples.length);
     this.voice.play(clip.samples, startSample);
-    this.events.push({
+    this.log.add({
       type: 'caller_speech',
       t_s: round3(atS),
       end_s: round3(endS),
@@ -176,11 +200,24 @@ class LiveCall implements LineListener {
     return endS;
   }
 
+  private press(keys: Keys, atS: number, notes: KeyNotes): number {
+    const { startS, endS } = this.voice.press(keys, atS);
+    this.log.add({
+      type: 'caller_keys',
+      t_s: round3(startS),
+      end_s: round3(endS),
+      ...notes,
+      digits: keys.digits,
+    });
+    return endS;
+  }
+
   private frame(frameNumber: number): void {
     if (this.ended) return;
     try {
       const nowS = toSeconds(frameNumber * FRAME_SAMPLES);
       this.agent.advance(frameNumber * FRAME_SAMPLES, this.noticeStall());
+      this.answerMarks((frameNumber + 1) * FRAME_SAMPLES);
       if (nowS >= this.setup.plan.max_duration_s) this.closed({ reason: 'max_duration' });
       else this.caller.step(nowS, this.agent);
       if (!this.ended) this.emit(frameNumber);
@@ -190,15 +227,27 @@ class LiveCall implements LineListener {
     }
   }
 
+  /** Only the marks of the coming frame go on the clock, which all calls share and which outlives this one. */
+  private answerMarks(frameEndSample: number): void {
+    const { nextSample } = this.marks;
+    if (nextSample >= frameEndSample) return;
+    this.setup.clock.at(this.originMs + toSeconds(nextSample) * 1000, () => {
+      if (this.ended) return;
+      this.marks.passTo(nextSample);
+      this.answerMarks(frameEndSample);
+    });
+  }
+
   private emit(frameNumber: number): void {
     const { clock } = this.setup;
     const deadlineMs = this.originMs + frameNumber * FRAME_MS;
-    const { samples, heldMs } = this.voice.nextFrame(frameNumber);
+    const { samples, heldMs, keys } = this.voice.nextFrame(frameNumber);
     // Through the clock even when not held, so that it cannot overtake an earlier frame that was.
     clock.at(deadlineMs + heldMs, () => {
       if (this.ended) return;
-      this.lateMs.push(clock.nowMs() - deadlineMs - heldMs);
+      this.log.frameLeft(clock.nowMs() - deadlineMs - heldMs);
       this.line?.send(samples);
+      for (const key of keys) this.line?.press(key);
     });
     clock.at(deadlineMs + FRAME_MS, () => this.frame(frameNumber + 1));
     this.recorder.add(samples);

@@ -1,5 +1,5 @@
+import type { Mix } from '../audio/mix.ts';
 import { concat, interleave } from '../audio/pcm.ts';
-import type { Playout } from '../audio/playout.ts';
 import { FRAME_SAMPLES } from '../core/time.ts';
 
 /** Takes the call's audio in order, interleaved: caller left, agent right. It must not block. */
@@ -14,7 +14,7 @@ export class Recorder {
   private writtenSamples = 0;
 
   constructor(
-    private readonly playout: Playout,
+    private readonly agent: Mix,
     private readonly sink: RecordingSink,
   ) {}
 
@@ -35,8 +35,8 @@ export class Recorder {
   private write(frameCount: number): void {
     const endSample = this.writtenSamples + frameCount * FRAME_SAMPLES;
     const caller = concat(this.frames.splice(0, frameCount));
-    this.sink(interleave(caller, this.playout.read(this.writtenSamples, endSample)));
+    this.sink(interleave(caller, this.agent.read(this.writtenSamples, endSample)));
     this.writtenSamples = endSample;
-    this.playout.forgetBefore(endSample);
+    this.agent.forgetBefore(endSample);
   }
 }

@@ -1,5 +1,6 @@
 import type { CallEvent, EndReason, EventOf } from '../core/events.ts';
 import type { Sound } from '../core/plan.ts';
+import type { Keys } from '../core/turns.ts';
 
 /** What the caller knows of the agent at the start of a frame. */
 export interface AgentView {
@@ -19,10 +20,14 @@ export type SpeechNotes = Pick<
   'kind' | 'line' | 'chaos_id' | 'agent_turn' | 'offset_s'
 >;
 
+export type KeyNotes = Pick<EventOf<'caller_keys'>, 'chaos_id' | 'line'>;
+
 /** What a caller can do. */
 export interface CallerActions {
   /** Starts a sound at `atS`, within the coming frame, and returns the time at which it will end. */
   speak(sound: Sound, atS: number, notes: SpeechNotes): number;
+  /** Presses keys from `atS` on, and returns the time at which the last is released. */
+  press(keys: Keys, atS: number, notes: KeyNotes): number;
   hangUp(reason: EndReason): void;
   log(event: CallEvent): void;
 }

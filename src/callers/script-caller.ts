@@ -31,6 +31,7 @@ export class ScriptCaller implements Caller {
   private linesSaid = 0;
   private prompt: Prompt = { kind: 'connect', startS: 0, endS: 0 };
   private speakingUntilS = 0;
+  private keysEndS = 0;
   private backchannelEndS = Number.NEGATIVE_INFINITY;
   private silence: { line: number; untilS: number } | undefined;
   private turn: AgentTurn | undefined;
@@ -46,15 +47,20 @@ export class ScriptCaller implements Caller {
 
   step(nowS: number, agent: AgentView): void {
     this.followTurns(agent);
+    for (const { id, keysAt } of this.chaos) {
+      const keys = keysAt?.(nowS);
+      if (keys) this.actions.press(keys, nowS, { chaos_id: id });
+    }
     if (nowS < this.speakingUntilS || nowS < (this.silence?.untilS ?? 0)) return;
-    const quietS = agent.heardUntilS - Math.max(this.lastSoundS, this.speakingUntilS);
+    const quietS = agent.heardUntilS - Math.max(this.lastSoundS, this.speakingUntilS, this.keysEndS);
 
     if (this.prompt.kind === 'connect' && this.plan.speaks_first) {
       if (nowS >= SPEAK_FIRST_AT_S) this.takeTurn(nowS);
     } else if (this.turn && quietS < this.plan.same_turn_pause_s && agent.isSounding()) {
       this.whileAgentSpeaks(nowS, this.turn);
     } else if (!this.isAnswered()) {
-      const waitedOut = agent.heardUntilS - this.prompt.endS >= probeAfterS(this.plan.limits);
+      const waitedOut =
+        agent.heardUntilS - Math.max(this.prompt.endS, this.keysEndS) >= probeAfterS(this.plan.limits);
       if (waitedOut) this.onDeadAir(nowS);
     } else if (quietS >= this.waitS() && this.floorIsFree(quietS, agent)) {
       this.takeTurn(nowS);
@@ -157,6 +163,10 @@ export class ScriptCaller implements Caller {
     this.linesSaid = line;
     const endsCall = line === this.plan.script.length && isClosing(sound.say ?? sound.text ?? '');
     this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind: 'turn', line });
+    for (const { id, keysAfter } of this.chaos) {
+      const keys = keysAfter?.(line);
+      if (keys) this.keysEndS = this.actions.press(keys, this.prompt.endS, { chaos_id: id, line });
+    }
   }
 
   private beginSilence(nowS: number, line: number): boolean {

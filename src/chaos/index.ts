@@ -4,6 +4,7 @@ import { randomStream } from '../core/random.ts';
 import { backchannel } from './backchannel.ts';
 import { bargeIn } from './barge-in.ts';
 import type { Behaviour, Disturbance } from './disturbance.ts';
+import { dtmf } from './dtmf.ts';
 import { jitter } from './jitter.ts';
 import { noise } from './noise.ts';
 import { packetLoss } from './packet-loss.ts';
@@ -13,6 +14,7 @@ export const DISTURBANCES: Record<string, Disturbance> = {
   barge_in: bargeIn,
   backchannel,
   silence,
+  dtmf,
   noise,
   packet_loss: packetLoss,
   jitter,

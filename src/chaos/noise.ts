@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { dbToPower, meanPower } from '../audio/level.ts';
 import { BED_NAMES, isBedName } from '../audio/noise-beds.ts';
-import { audioPath, canonicalName, number } from '../core/fields.ts';
+import { audioPath, number } from '../core/fields.ts';
 import type { Sound } from '../core/plan.ts';
-import { suggest } from '../core/text.ts';
+import { canonicalName, suggest } from '../core/text.ts';
 import { toSeconds } from '../core/time.ts';
 import { defineDisturbance } from './disturbance.ts';
 import { idField } from './triggers.ts';

@@ -1,6 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BUGS } from '../../agents/restaurant/bugs.ts';
 import { MAX_CONCURRENCY, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
+import { PROFILE_NAMES } from '../core/profiles.ts';
+import { findName, suggest } from '../core/text.ts';
+import { TRANSPORT_NAMES } from '../core/transports.ts';
 import { VERSION } from '../package.ts';
 
 type Action = (...args: never[]) => Promise<number>;
@@ -20,14 +23,30 @@ function numberIn(min: number, max: number, kind: 'whole number' | 'number' = 'w
   };
 }
 
+function nameIn(names: readonly string[]) {
+  return (text: string): string => {
+    const name = findName(text, names);
+    if (name) return name;
+    throw new InvalidArgumentError(suggest(text, names));
+  };
+}
+
 const config = () => new Option('-c, --config <file>', 'callback.yaml to use (default: the nearest one)');
-const agent = () => new Option('-a, --agent <name|url>', "a target's name, or a ws:// or wss:// URL");
+const agent = () => new Option('-a, --agent <name|url>', "a target's name, or the agent's URL");
+const transport = () =>
+  new Option(
+    '-t, --transport <name>',
+    `how to call a URL, or a target that does not say: ${TRANSPORT_NAMES.join(', ')}`,
+  ).argParser(nameIn(TRANSPORT_NAMES));
+const agentName = () =>
+  new Option('--agent-name <name>', 'the LiveKit worker to dispatch (default: automatic)');
 const out = () => new Option('--out <dir>', 'write the run to this folder');
 const noOpen = () => new Option('--no-open', 'do not open the report in a browser');
 const sampleRate = () =>
-  new Option('--sample-rate <hz>', "the agent's sample rate (default: the target's, else 16000)").argParser(
-    numberIn(WIRE_RATE_HZ.min, WIRE_RATE_HZ.max),
-  );
+  new Option(
+    '--sample-rate <hz>',
+    "the rate of a websocket or pipecat agent (default: the target's, else 16000)",
+  ).argParser(numberIn(WIRE_RATE_HZ.min, WIRE_RATE_HZ.max));
 
 function addCallingCommands(program: Command): void {
   program
@@ -43,6 +62,8 @@ function addCallingCommands(program: Command): void {
     .description('run scenarios against an agent')
     .argument('[paths...]', 'scenario files or folders (default: scenarios/, else the built-in suite)')
     .addOption(agent())
+    .addOption(transport())
+    .addOption(agentName())
     .option('--builtin', 'run the built-in suite, even in a project with scenarios')
     .option('--seed <n>', 'seed of every random choice', numberIn(-(2 ** 53) + 1, 2 ** 53 - 1), 0)
     .option('-n, --trials <n>', "calls per scenario (default: the scenario's)", numberIn(1, MAX_TRIALS))
@@ -50,6 +71,11 @@ function addCallingCommands(program: Command): void {
       '--concurrency <n>',
       "calls at once (default: the config's, else 4)",
       numberIn(1, MAX_CONCURRENCY),
+    )
+    .option(
+      '--profile <name>',
+      `limits that scenarios do not set: ${PROFILE_NAMES.join(', ')}`,
+      nameIn(PROFILE_NAMES),
     )
     .option('--grep <pattern>', 'run only scenarios whose id matches this regular expression')
     .addOption(sampleRate())
@@ -68,6 +94,8 @@ function addCallingCommands(program: Command): void {
     .argument('<call-id>', 'such as barge-in--t1')
     .option('--run <run>', "the run's id or folder (default: the latest run with that call)")
     .addOption(agent())
+    .addOption(transport())
+    .addOption(agentName())
     .addOption(sampleRate())
     .addOption(config())
     .addOption(out())
@@ -102,8 +130,23 @@ function addProjectCommands(program: Command): void {
     .description('check Node, native modules, models and targets')
     .option('--download', 'fetch every model that is missing or damaged, and dial no target')
     .addOption(agent())
+    .addOption(transport())
+    .addOption(agentName())
     .addOption(config())
     .action(lazy(() => import('./commands/doctor.ts')));
+
+  program
+    .command('calibrate')
+    .description('measure the delay that each transport adds on this machine, without calling an agent')
+    .option('-a, --agent <name|url>', "measure this target's transport, or this LiveKit server")
+    .option(
+      '-t, --transport <name>',
+      `measure only one: ${TRANSPORT_NAMES.join(', ')}`,
+      nameIn(TRANSPORT_NAMES),
+    )
+    .addOption(sampleRate())
+    .addOption(config())
+    .action(lazy(() => import('./commands/calibrate.ts')));
 }
 
 function addAgentCommands(program: Command): void {
@@ -112,7 +155,7 @@ function addAgentCommands(program: Command): void {
     .command('agent')
     .description('the bundled reference agent')
     .command('serve')
-    .description('serve the restaurant agent, with a page to talk to it from')
+    .description('serve the restaurant agent on every transport, with a page to talk to it from')
     .option('--buggy', 'turn on every bug but the freeze')
     .option('--bug <name>', 'turn on one bug (repeatable)', (name, earlier: string[] = []) => [
       ...earlier,
@@ -121,6 +164,9 @@ function addAgentCommands(program: Command): void {
     .option('--port <n>', 'port to listen on; 0 takes a free one', numberIn(0, 65_535), 8765)
     .option('--host <address>', 'address to listen on', '127.0.0.1')
     .option('--add-latency <seconds>', 'wait this much more before each reply', numberIn(0, 60, 'number'), 0)
+    .option('--livekit-url <url>', 'also answer in the rooms of this LiveKit server')
+    .option('--room-prefix <text>', 'join only rooms whose name starts with this', 'callback')
+    .option('--agent-name <name>', 'take LiveKit dispatches for this name (default: automatic ones)')
     .addHelpText('after', `\nBugs:\n${bugList.join('\n')}`)
     .action(lazy(() => import('./commands/agent-serve.ts')));
 }

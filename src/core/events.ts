@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { spanSchema } from './spans.ts';
+import { TRANSPORT_NAMES } from './transports.ts';
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), t_s: z.number(), ...shape });
@@ -12,12 +13,41 @@ const endReasonSchema = z.enum([
   'max_duration',
   'agent_hangup',
   'no_connection',
+  'busy',
   'connection_lost',
   'garbage',
   'flood',
   'aborted',
 ]);
 export type EndReason = z.infer<typeof endReasonSchema>;
+
+/** Ends that say nothing about how well the agent converses. */
+export const BROKEN_ENDS: readonly EndReason[] = [
+  'no_connection',
+  'busy',
+  'connection_lost',
+  'garbage',
+  'flood',
+  'aborted',
+];
+
+/** What the agent tells of itself. It is logged, and no verdict rests on it. */
+const reportSchemas = [
+  event('agent_message', { text: z.string() }),
+  event('agent_state', { state: z.string() }),
+  event('agent_transcript', { speaker: z.enum(['agent', 'caller']), text: z.string() }),
+  event('tool_call', {
+    phase: z.enum(['started', 'finished', 'cancelled']),
+    id: z.string().optional(),
+    name: z.string().optional(),
+    /** These two are JSON text. */
+    arguments: z.string().optional(),
+    result: z.string().optional(),
+  }),
+] as const;
+
+type Untimed<Event> = Event extends unknown ? Omit<Event, 't_s'> : never;
+export type AgentReport = Untimed<z.infer<(typeof reportSchemas)[number]>>;
 
 /** One line of events.jsonl. Times are seconds in call.wav. */
 export const callEventSchema = z.discriminatedUnion('type', [
@@ -39,6 +69,13 @@ export const callEventSchema = z.discriminatedUnion('type', [
     offset_s: z.number().optional(),
   }),
   event('caller_silence', { end_s: z.number(), chaos_id: z.string(), line: z.int() }),
+  event('caller_keys', {
+    end_s: z.number(),
+    chaos_id: z.string(),
+    /** The script line that they followed. */
+    line: z.int().optional(),
+    digits: z.string(),
+  }),
   event('line_effect', {
     chaos_id: z.string(),
     chaos_type: z.string(),
@@ -55,11 +92,15 @@ export const callEventSchema = z.discriminatedUnion('type', [
   event('frames_held', { held_ms: z.array(z.number()) }),
   event('agent_turn', { turn: z.int() }),
   event('clear', { dropped_s: z.number(), dropped_speech_s: z.number(), dropped_peak_db: z.number() }),
-  event('agent_message', { text: z.string() }),
+  ...reportSchemas,
   event('stall', { end_s: z.number() }),
   event('ended', {
     reason: endReasonSchema,
     detail: z.string().optional(),
+    /** The protocol that the agent seems to speak, if it is not the one that was dialled. */
+    speaks: z.enum(TRANSPORT_NAMES).optional(),
+    /** All the audio that came from the agent, silence included. */
+    received_s: z.number().optional(),
     unplayed_s: z.number(),
     frame_late_p99_ms: z.number(),
   }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { canonicalName, findName } from './text.ts';
 
 // YAML reaches these schemas as text, so that a caller's "007" or "No" is spoken as typed.
 // Each field then reads the spellings that people use for its own type.
@@ -26,15 +27,7 @@ export function flag() {
 }
 
 export function choice<const T extends readonly string[]>(names: T) {
-  return fromText(canonicalName, z.enum(names));
-}
-
-/** "Barge-In" and "barge in" both mean `barge_in`. */
-export function canonicalName(text: string): string {
-  return text
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, '_');
+  return fromText((text) => findName(text, names) ?? canonicalName(text), z.enum(names));
 }
 
 const MAX_LINE_CHARACTERS = 1000;

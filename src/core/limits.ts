@@ -1,13 +1,23 @@
 import { z } from 'zod';
 import { number } from './fields.ts';
+import { DEFAULT_PROFILE, PROFILES } from './profiles.ts';
 
 const seconds = () => number(z.number().positive().max(600));
 const count = () => number(z.int().min(0));
 const share = () => number(z.number().min(0).max(1));
 
-export const limitsSchema = z.strictObject({
-  response_latency_p95_s: seconds().default(1.5).describe('Limit on reply latency at p95.'),
-  time_to_yield_p95_s: seconds().default(0.6).describe('Limit on the time to stop for a barge-in, at p95.'),
+const defaults = PROFILES[DEFAULT_PROFILE];
+
+/** As a scenario writes them. A profile fills in the first two. */
+export const thresholdsSchema = z.strictObject({
+  response_latency_p95_s: seconds()
+    .optional()
+    .describe(`Limit on reply latency at p95. By default the profile's: ${defaults.response_latency_p95_s}.`),
+  time_to_yield_p95_s: seconds()
+    .optional()
+    .describe(
+      `Limit on the time to stop for a barge-in, at p95. By default the profile's: ${defaults.time_to_yield_p95_s}.`,
+    ),
   talk_over_ratio: share().default(0.05).describe("Limit on the share of the caller's speech overlapped."),
   talk_over_grace_s: seconds()
     .optional()
@@ -26,6 +36,12 @@ export const limitsSchema = z.strictObject({
   policy_violations: count().default(0).describe('Accepted; applies to `expect.must_not` only.'),
 });
 
+export const limitsSchema = thresholdsSchema.extend({
+  response_latency_p95_s: seconds().default(defaults.response_latency_p95_s),
+  time_to_yield_p95_s: seconds().default(defaults.time_to_yield_p95_s),
+});
+
+export type Thresholds = z.infer<typeof thresholdsSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 
 const PROBE_AFTER_S = 6;

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { limitsSchema } from './limits.ts';
+import { PROFILED_LIMITS } from './profiles.ts';
 import type { Span } from './spans.ts';
+import { TRANSPORT_NAMES } from './transports.ts';
 
 /** Something that the caller's side plays: words, a user's WAV (with its words), or a built-in noise bed. */
 const soundSchema = z.object({
@@ -42,6 +44,18 @@ const plannedEventSchema = z.object({
 });
 export type PlannedEvent = z.infer<typeof plannedEventSchema>;
 
+/** How a call was carried. Runs that do not say were all over raw PCM. */
+export const carriageSchema = z
+  .object({
+    name: z.enum(TRANSPORT_NAMES),
+    /** What it adds to each time, there and back. It is never subtracted. */
+    delay_s: z.number(),
+    /** When that was measured, or `null` if it is only the usual figure. */
+    calibrated_at: z.string().nullable(),
+  })
+  .default({ name: 'websocket', delay_s: 0, calibrated_at: null });
+export type Carriage = z.infer<typeof carriageSchema>;
+
 /** Everything that decides what the caller does in one call. With its clips, it replays the call. */
 export const planSchema = z.object({
   format: z.literal(1),
@@ -51,6 +65,9 @@ export const planSchema = z.object({
   seed: z.int(),
   /** The target's name, or its URL without credentials. */
   agent: z.string(),
+  transport: carriageSchema,
+  /** The LiveKit worker that was dispatched by name. */
+  agent_name: z.string().optional(),
   sample_rate: z.int(),
   language: z.string(),
   max_duration_s: z.number(),
@@ -63,6 +80,8 @@ export const planSchema = z.object({
   /** The SHA-256 of each sound's clip, by sound key. */
   clips: z.record(z.string(), z.string().regex(/^[0-9a-f]{64}$/)),
   limits: limitsSchema,
+  /** The limits that came from a profile, and that another profile would therefore change. */
+  profiled_limits: z.array(z.enum(PROFILED_LIMITS)).default([]),
 });
 export type Plan = z.infer<typeof planSchema>;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { callIdSchema } from './plan.ts';
+import { callIdSchema, carriageSchema } from './plan.ts';
 import { spanSchema } from './spans.ts';
 
 export const RESULTS_FORMAT = 1;
@@ -51,6 +51,7 @@ const callSchema = z.object({
   trial: z.int(),
   seed: z.int(),
   agent: z.string(),
+  transport: carriageSchema,
   verdict: verdictSchema,
   /** Why the call is `not_run`. */
   reason: z.string().optional(),

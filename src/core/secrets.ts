@@ -6,6 +6,8 @@ const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|J
 // Shorter values would mask ordinary words and numbers.
 const MIN_GUESSED_LENGTH = 8;
 const MIN_KNOWN_LENGTH = 4;
+/** A JWT, such as the ones that let a caller or an agent into a LiveKit room. */
+const SIGNED_TOKEN = /\beyJ[\w-]{1,1000}\.eyJ[\w-]+\.[\w-]+/g;
 const PLAIN_SETTING = /^(-?\d{1,5}(\.\d+)?|[a-z][a-z_,-]{0,15}\d{0,2}|[a-z]{2}-[A-Z]{2})$/;
 const OPAQUE_SEGMENT = /^(?=.*\d)(?=.*[a-z])[\w.~%-]{20,}$/i;
 
@@ -23,7 +25,8 @@ export function scrubber(env: Env, knownSecrets: readonly string[] = []): Scrub 
   const spellings = [...known, ...guessed]
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length);
-  return (text) => spellings.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  return (text) =>
+    spellings.reduce((masked, secret) => masked.replaceAll(secret, MASK), text.replace(SIGNED_TOKEN, MASK));
 }
 
 function isPlainSetting(name: string, value: string): boolean {

@@ -1,5 +1,19 @@
 import { closest, distance } from 'fastest-levenshtein';
 
+/** "Barge-In" and "barge in" both mean `barge_in`. */
+export function canonicalName(text: string): string {
+  return text
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+/** The known name that `text` is a spelling of. */
+export function findName<Name extends string>(text: string, known: readonly Name[]): Name | undefined {
+  const wanted = canonicalName(text);
+  return known.find((name) => name === wanted) ?? known.find((name) => canonicalName(name) === wanted);
+}
+
 /** The known name that `name` is probably a slip for. */
 export function nearMiss(name: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
@@ -20,6 +34,10 @@ export function plural(count: number, noun: string): string {
 
 export function formatSeconds(seconds: number): string {
   return `${seconds.toFixed(2)} s`;
+}
+
+export function formatMilliseconds(seconds: number): string {
+  return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
 }
 
 export function percent(share: number): string {

@@ -1,5 +1,6 @@
 /** Inside a call, time is the sample index at this rate. */
 export const SAMPLE_RATE_HZ = 16_000;
+export const PHONE_RATE_HZ = 8000;
 export const FRAME_MS = 20;
 export const FRAME_S = FRAME_MS / 1000;
 export const FRAME_SAMPLES = (SAMPLE_RATE_HZ * FRAME_MS) / 1000;

@@ -19,6 +19,13 @@ export interface Interjection {
   takesFloor: boolean;
 }
 
+/** Keypad keys, and the ways in which they travel. */
+export interface Keys {
+  digits: string;
+  events: boolean;
+  tones: boolean;
+}
+
 /** The ways in which a disturbance steers the caller. */
 export interface TurnChaos {
   id: string;
@@ -27,6 +34,9 @@ export interface TurnChaos {
   interject?(turn: AgentTurn, nowS: number): Interjection | undefined;
   /** Seconds of silence before this script line, counted from 1. */
   silenceBefore?(line: number): number;
+  keysAfter?(line: number): Keys | undefined;
+  /** Asked in every frame. */
+  keysAt?(nowS: number): Keys | undefined;
 }
 
 /** An answer may begin this long before the caller's last sound. */

@@ -1,5 +1,5 @@
 import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
-import { isRedacted } from '../core/secrets.ts';
+import { needsUrlAgain } from '../core/target.ts';
 import { formatSeconds, percent, plural } from '../core/text.ts';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
@@ -65,7 +65,7 @@ export function describeFinding({ call, check, at_s, message }: Finding): string
 
 /** The arguments of the command that places a call again. `run` is ready for a shell. */
 export function replayArguments(call: CallResult, run: string): string {
-  return `replay ${call.id} --run ${run}${isRedacted(call.agent) ? ' --agent "$AGENT_URL"' : ''}`;
+  return `replay ${call.id} --run ${run}${needsUrlAgain(call.agent, call.transport.name) ? ' --agent "$AGENT_URL"' : ''}`;
 }
 
 /** The call that best shows why a scenario did not pass, if it got as far as dialling. */

@@ -6,6 +6,7 @@ import { CallbackError } from '../core/errors.ts';
 import type { Env, Scrub } from '../core/secrets.ts';
 import { PORT_PLACEHOLDER, type Target, withPort } from '../core/target.ts';
 import { printable } from '../core/text.ts';
+import { isBundled } from '../scenario/targets.ts';
 
 const POLL_MS = 50;
 const STOP_GRACE_MS = 3000;
@@ -32,10 +33,21 @@ async function isListening(host: string, port: number): Promise<boolean> {
   }
 }
 
+function onPort(target: Target, port: number): Target {
+  const { url, twilio } = target;
+  const fill = (text: string | undefined): string | undefined => text && withPort(text, port);
+  return {
+    ...target,
+    url: withPort(url, port),
+    twilio: twilio && { ...twilio, publicUrl: fill(twilio.publicUrl), streamUrl: fill(twilio.streamUrl) },
+  };
+}
+
 /** An agent that Callback starts from a target's `command`, with everything that it starts in turn. */
 export class AgentProcess {
   private child: ChildProcess | undefined;
   private exit: string | undefined;
+  private stopping = false;
   private outputSoFar = '';
 
   constructor(
@@ -47,17 +59,18 @@ export class AgentProcess {
     return this.scrub(this.outputSoFar);
   }
 
-  /** Resolves, once the agent listens, to the target with its port filled in. */
-  async start(env: Env, signal: AbortSignal): Promise<Target> {
+  /** Resolves, once its URL takes connections, to the target with its port filled in. */
+  async start(env: Env, signal: AbortSignal, onFault: (error: unknown) => void): Promise<Target> {
     const { label, launch } = this.target;
-    const url = this.target.url.includes(PORT_PLACEHOLDER)
-      ? withPort(this.target.url, await freePort())
-      : this.target.url;
+    const running = onPort(this.target, await freePort());
+    const { url } = running;
+    // A LiveKit agent listens nowhere. Its URL is the server's, which the command may or may not start.
+    const isWorker = this.target.transport === 'livekit';
     const address = new URL(url);
     const host = address.hostname.replace(/^\[|\]$/g, '');
-    const port = Number(address.port || (address.protocol === 'wss:' ? 443 : 80));
+    const port = Number(address.port || (address.protocol.endsWith('s:') ? 443 : 80));
     // Calling whatever is there would judge another agent than the one that the command starts.
-    if (await isListening(host, port)) {
+    if (!isWorker && (await isListening(host, port))) {
       const remedy = `Stop it, or write ${PORT_PLACEHOLDER} in the target's url and command to get a free port.`;
       throw new CallbackError(
         `Something already listens on ${address.host}, where "${label}" should start.`,
@@ -65,8 +78,16 @@ export class AgentProcess {
       );
     }
     signal.throwIfAborted();
-    this.spawn(port, env);
+    // A worker that took the server's port for its own would fail to start.
+    this.spawn(isWorker && url === this.target.url ? await freePort() : port, env);
+    if (isWorker) {
+      this.child!.on('close', (code) => {
+        if (code !== 0 && !this.stopping) onFault(this.failure(this.exit!, 'Fix its command.'));
+      });
+    }
 
+    // With no server there, the first call says so.
+    if (isWorker && isBundled(this.target)) return running;
     const deadlineMs = performance.now() + launch!.readyTimeoutS * 1000;
     while (!(await isListening(host, port))) {
       if (this.exit)
@@ -78,11 +99,12 @@ export class AgentProcess {
       await sleep(POLL_MS);
       signal.throwIfAborted();
     }
-    return { ...this.target, url };
+    return running;
   }
 
   async stop(): Promise<void> {
     if (!this.child) return;
+    this.stopping = true;
     this.signalAll('SIGTERM');
     // The output closes once the last process that shares it has gone.
     for (let waitedMs = 0; !this.exit && waitedMs < STOP_GRACE_MS; waitedMs += 10) await sleep(10);

@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { resample } from '../audio/resample.ts';
 import { ownWavSamples } from '../audio/wav.ts';
 import { CallbackError, explain } from '../core/errors.ts';
-import type { Dial } from '../core/line.ts';
+import { DEAF_LISTENER, type Dial, type LineEnd } from '../core/line.ts';
 import { isAgentUrl } from '../core/target.ts';
 import { words } from '../core/text.ts';
+import { wrongProtocolRemedy } from '../core/transports.ts';
 import type { Project } from '../scenario/project.ts';
-import { resolveTarget } from '../scenario/targets.ts';
+import { type DialFlags, resolveTarget } from '../scenario/targets.ts';
 import { KNOWN_SPEECH, LiveVad } from '../speech/live-vad.ts';
 import {
   brokenModelError,
@@ -17,9 +18,7 @@ import {
 } from '../speech/model-cache.ts';
 import { MODEL_NAMES, MODELS, type ModelName } from '../speech/models.ts';
 import { Worker } from '../speech/worker.ts';
-import { websocketDial } from '../transports/websocket.ts';
-import { AgentProcess } from './agent-process.ts';
-import { scrubberFor } from './target-secrets.ts';
+import { Connection } from './connection.ts';
 
 export interface Diagnosis {
   subject: string;
@@ -32,6 +31,7 @@ export interface DoctorOptions extends FetchOptions {
   project: Project;
   download: boolean;
   agents: string[];
+  flags: DialFlags;
 }
 
 type Finding = string | Omit<Diagnosis, 'subject'>;
@@ -50,8 +50,9 @@ function checkNode(): Finding {
 async function checkNativeModules(): Promise<Finding> {
   try {
     await import('onnxruntime-node');
+    await import('@livekit/rtc-node');
     resample(new Float32Array(160), 8000, 16_000);
-    return `onnxruntime-node and sherpa-onnx-node load together on ${process.platform} ${process.arch}`;
+    return `onnxruntime-node, sherpa-onnx-node and @livekit/rtc-node load together on ${process.platform} ${process.arch}`;
   } catch (error) {
     const remedy =
       'Reinstall with npm on this machine, with optional dependencies allowed. Linux needs glibc.';
@@ -90,30 +91,35 @@ async function checkRecognizer(options: DoctorOptions): Promise<Finding> {
   throw new CallbackError(`It heard "${text}" in the known recording.`, 'Reinstall Callback.');
 }
 
-function ringOnce(dial: Dial, signal: AbortSignal): Promise<void> {
+function ringOnce(dial: Dial, signal: AbortSignal): Promise<LineEnd | undefined> {
   return new Promise((resolve, reject) => {
-    const ignore = (): void => {};
     const line = dial('doctor', {
+      ...DEAF_LISTENER,
       opened: () => resolve(line.hangUp()),
-      closed: ({ detail }) => reject(new CallbackError(detail ?? 'It hung up at once.')),
-      audio: ignore,
-      clear: ignore,
-      message: ignore,
+      closed: (end) => resolve(line.hangUp().then(() => end)),
     });
     signal.addEventListener('abort', () => void line.hangUp().then(() => reject(signal.reason)));
   });
 }
 
-async function checkTarget(agent: string, { project, signal }: DoctorOptions): Promise<Finding> {
-  const target = resolveTarget(agent, project);
-  const scrub = scrubberFor(target, project.env);
-  const agentProcess = new AgentProcess(target, scrub);
+async function checkTarget(
+  agent: string,
+  { project, signal: interrupt, flags }: DoctorOptions,
+): Promise<Finding> {
+  const target = resolveTarget(agent, project, flags);
+  const fault = new AbortController();
+  const signal = AbortSignal.any([interrupt, fault.signal]);
+  const onFault = (error: unknown): void => fault.abort(error);
+  const connection = new Connection(target, { runId: 'doctor', env: project.env, signal, onFault });
   try {
-    const running = target.launch ? await agentProcess.start(project.env, signal) : target;
-    await ringOnce(websocketDial(running, { runId: 'doctor', scrub }), signal);
-    return target.launch ? 'starts, and answers' : 'answers';
+    await connection.open();
+    signal.throwIfAborted();
+    const end = await ringOnce(connection.dial, signal);
+    if (!end) return target.launch ? 'starts, and answers' : 'answers';
+    const speaks = end.speaks ?? (await connection.guessProtocol());
+    throw new CallbackError(end.detail ?? 'It hung up at once.', speaks && wrongProtocolRemedy(speaks));
   } finally {
-    await agentProcess.stop();
+    await connection.close();
   }
 }
 

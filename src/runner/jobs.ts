@@ -3,15 +3,17 @@ import { isBedName, synthesizeBed } from '../audio/noise-beds.ts';
 import { soundsOf } from '../chaos/index.ts';
 import { CallbackError } from '../core/errors.ts';
 import { type Clip, type Sound, soundKey } from '../core/plan.ts';
+import type { ProfileName } from '../core/profiles.ts';
 import type { Target } from '../core/target.ts';
 import { voiceId } from '../core/voices.ts';
-import { loosenLimits } from '../scenario/loosened-limits.ts';
+import { chooseLimits } from '../scenario/choose-limits.ts';
 import { type Draft, planCalls } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
 import type { Scenario } from '../scenario/scenarios.ts';
-import { resolveTarget } from '../scenario/targets.ts';
+import { configuredTarget, type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
 import type { CallerVoice } from '../speech/caller-voice.ts';
 import type { ClipCache } from '../speech/clip-cache.ts';
+import { Calibrations } from '../store/calibrations.ts';
 
 /** Raise this when a bed would come out as other samples. */
 const BED_VERSION = 1;
@@ -61,16 +63,17 @@ export class Studio {
   }
 }
 
-export interface Selection {
+export interface Selection extends DialFlags {
   agent?: string;
-  sampleRateHz?: number;
+  profile?: ProfileName;
   seed: number;
   trials?: number;
 }
 
-function agentFor({ agent, id }: Scenario, project: Project): string {
+function agentFor({ agent, id }: Scenario, project: Project, { transport }: Selection): string {
   const [onlyTarget, another] = Object.keys(project.config.targets);
-  const chosen = agent ?? (another === undefined ? onlyTarget : undefined);
+  const liveKitUrl = transport === 'livekit' ? project.env.LIVEKIT_URL : undefined;
+  const chosen = agent ?? (another === undefined ? onlyTarget : undefined) ?? liveKitUrl;
   if (chosen) return chosen;
   throw new CallbackError(
     `The scenario "${id}" names no agent.`,
@@ -81,15 +84,19 @@ function agentFor({ agent, id }: Scenario, project: Project): string {
 export function planWork(scenarios: readonly Scenario[], project: Project, selection: Selection): Work {
   const { config, env } = project;
   const notices = new Set<string>();
+  const calibrations = new Calibrations(project.cacheDir);
+  const targets = new Map<string, Target>();
   const jobs = scenarios.map((scenario): Job => {
-    const target = resolveTarget(
-      selection.agent ?? agentFor(scenario, project),
-      project,
-      selection.sampleRateHz,
-    );
-    const loosened = loosenLimits(scenario.expect.thresholds, env);
-    for (const notice of loosened.notices) notices.add(notice);
-    const drafts = planCalls(scenario, { ...selection, target, limits: loosened.limits, config });
+    const agent = selection.agent ?? agentFor(scenario, project, selection);
+    const target = targets.get(agent) ?? resolveTarget(agent, project, selection);
+    targets.set(agent, target);
+    const { thresholds, profile: ownProfile } = scenario.expect;
+    const profile =
+      selection.profile ?? ownProfile ?? configuredTarget(agent, project)?.profile ?? config.profile;
+    const chosen = chooseLimits(thresholds, env, profile);
+    for (const notice of chosen.notices) notices.add(notice);
+    const carriage = calibrations.carriageOf(target);
+    const drafts = planCalls(scenario, { ...selection, target, carriage, chosen, config });
     const sounds = [...scenario.script, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
     const render = async (studio: Studio): Promise<Clips> => {
       const clips = await Promise.all(
@@ -99,5 +106,6 @@ export function planWork(scenarios: readonly Scenario[], project: Project, selec
     };
     return { drafts, target, render };
   });
+  refuseUnusedFlags([...targets.values()], selection);
   return { jobs, notices: [...notices] };
 }

@@ -1,7 +1,7 @@
 import { controlPlansFor } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, judgeScenario } from '../analysis/judge.ts';
 import type { CallRecord } from '../core/heard.ts';
-import { isControl, type Plan } from '../core/plan.ts';
+import { type Carriage, isControl, type Plan } from '../core/plan.ts';
 import {
   type CallResult,
   EXIT_CODES,
@@ -10,19 +10,24 @@ import {
   type ScenarioResult,
   worstVerdict,
 } from '../core/results.ts';
+import { formatMilliseconds } from '../core/text.ts';
 
-export type PlannedCall = Pick<Plan, 'id' | 'scenario' | 'trial' | 'seed' | 'agent' | 'limits'>;
+export type PlannedCall = Pick<Plan, 'id' | 'scenario' | 'trial' | 'seed' | 'agent' | 'transport' | 'limits'>;
 export type RunHeader = Pick<Results, 'run_id' | 'callback_version' | 'started_at' | 'notices'>;
 
 const NOT_FINISHED = 'The run ended before this call had finished.';
 
-function withoutRecord({ id, scenario, trial, seed, agent }: PlannedCall, reason: string): JudgedCall {
+function withoutRecord(
+  { id, scenario, trial, seed, agent, transport }: PlannedCall,
+  reason: string,
+): JudgedCall {
   const result: CallResult = {
     id,
     scenario,
     trial,
     seed,
     agent,
+    transport,
     verdict: 'not_run',
     reason,
     duration_s: 0,
@@ -37,11 +42,23 @@ function withoutRecord({ id, scenario, trial, seed, agent }: PlannedCall, reason
   return { result, unfinished: reason };
 }
 
+/** Raw PCM adds nothing worth a line. */
+function delayNotice({ name, delay_s, calibrated_at }: Carriage): string[] {
+  if (name === 'websocket') return [];
+  const source = calibrated_at
+    ? `as calibrated on ${calibrated_at.slice(0, 10)}`
+    : 'its usual figure on loopback; `callback calibrate` measures it here';
+  return [
+    `Times include the ${name} transport's own delay of about ${formatMilliseconds(delay_s)} (${source}).`,
+  ];
+}
+
 /** What is known of each call of a run. A call counts as `not_run` until its record says otherwise. */
 export class Ledger {
   private readonly judge = new Judge();
   private readonly records = new Map<string, CallRecord>();
   private readonly reasons = new Map<string, string>();
+  private readonly laterNotices: string[] = [];
 
   constructor(
     private readonly header: RunHeader,
@@ -61,6 +78,10 @@ export class Ledger {
     return withoutRecord(call, reason).result;
   }
 
+  notice(text: string): void {
+    this.laterNotices.push(text);
+  }
+
   /** Calls that will settle the verdicts that hang on whether a reply was cut or had ended. */
   controlPlans(): Plan[] {
     const undecided = this.judgeAll(NOT_FINISHED).filter(({ scenario }) => scenario.verdict === 'not_run');
@@ -74,6 +95,9 @@ export class Ledger {
     const controls = [...this.records.keys()]
       .filter(isControl)
       .map((id) => `An extra, undisturbed call (${id}) was placed to tell a stop from the end of a reply.`);
+    const delays = [...this.records.values()]
+      .filter(({ heard }) => heard.audible)
+      .flatMap(({ plan }) => delayNotice(plan.transport));
     return {
       format: RESULTS_FORMAT,
       run_id,
@@ -81,7 +105,7 @@ export class Ledger {
       exit_code: EXIT_CODES[verdict],
       complete,
       ...header,
-      notices: [...new Set([...notices, ...controls])],
+      notices: [...new Set([...notices, ...this.laterNotices, ...controls, ...delays])],
       scenarios: judged.map(({ scenario }) => scenario),
       calls: judged.flatMap(({ trials }) => trials.map(({ result }) => result)),
     };

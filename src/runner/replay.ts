@@ -2,21 +2,22 @@ import { type Comparison, compareCalls } from '../analysis/compare-calls.ts';
 import { CallbackError } from '../core/errors.ts';
 import type { Clip, Plan } from '../core/plan.ts';
 import { isRedacted } from '../core/secrets.ts';
-import { isAgentUrl, type Target } from '../core/target.ts';
+import { isAgentUrl, needsUrlAgain, type Target } from '../core/target.ts';
 import { nearMiss } from '../core/text.ts';
-import { isAboutLimits } from '../scenario/loosened-limits.ts';
+import { isAboutLimits } from '../scenario/choose-limits.ts';
+import { howCalled } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
-import { resolveTarget } from '../scenario/targets.ts';
+import { type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
+import { Calibrations } from '../store/calibrations.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
 import { type FinishedRun, type RunOptions, run } from './run.ts';
 
-export interface ReplayRequest {
+export interface ReplayRequest extends DialFlags {
   callId: string;
   /** A run's id or folder. Without it, the latest run that has the call. */
   run?: string;
   agent?: string;
-  sampleRateHz?: number;
 }
 
 export interface FinishedReplay extends FinishedRun {
@@ -48,17 +49,24 @@ async function findCall(runs: Runs, { callId, run: wanted }: ReplayRequest): Pro
 }
 
 /** A run folder may come from anywhere, so it can name a target but never a command or a secret. */
-function targetFor(plan: Plan, { agent, sampleRateHz }: ReplayRequest, project: Project): Target {
-  if (agent !== undefined) {
-    const sameKind = isAgentUrl(agent) && isAgentUrl(plan.agent);
-    return resolveTarget(agent, project, sampleRateHz ?? (sameKind ? plan.sample_rate : undefined));
-  }
-  if (isRedacted(plan.agent)) {
-    const cause = `The agent's URL was saved without its secret: ${plan.agent}.`;
+function targetFor(plan: Plan, request: ReplayRequest, project: Project): Target {
+  const { agent = plan.agent } = request;
+  if (request.agent === undefined && needsUrlAgain(plan.agent, request.transport ?? plan.transport.name)) {
+    const cause = isRedacted(agent)
+      ? `The agent's URL was saved without its secret: ${agent}.`
+      : `Calling ${agent} would use your keys, and only the run folder names it.`;
     throw new CallbackError(cause, 'Give the full URL with --agent.');
   }
-  const env = isAgentUrl(plan.agent) ? {} : project.env;
-  return resolveTarget(plan.agent, { ...project, env }, sampleRateHz ?? plan.sample_rate);
+  const isSame = agent === plan.agent || (isAgentUrl(agent) && isAgentUrl(plan.agent));
+  const transport = request.transport ?? (isSame ? plan.transport.name : undefined);
+  const inherits = isSame && transport === plan.transport.name;
+  const target = resolveTarget(agent, project, {
+    transport,
+    sampleRate: request.sampleRate ?? (inherits ? plan.sample_rate : undefined),
+    agentName: request.agentName ?? (inherits ? plan.agent_name : undefined),
+  });
+  refuseUnusedFlags([target], request);
+  return target;
 }
 
 /** Places a saved call again from its plan and clips, and compares what the caller did. */
@@ -75,7 +83,10 @@ export async function replay(request: ReplayRequest, options: RunOptions): Promi
   for (const [key, sha256] of Object.entries(plan.clips)) clips.set(key, await source.readClip(sha256));
 
   const target = targetFor(plan, request, options.project);
-  const draft = { ...plan, agent: target.label, sample_rate: target.sampleRateHz };
+  const draft = {
+    ...plan,
+    ...howCalled(target, new Calibrations(options.project.cacheDir).carriageOf(target)),
+  };
   const job = { drafts: [draft], target, render: async () => clips };
   const finished = await run({ jobs: [job], notices: saved.notices.filter(isAboutLimits) }, options);
 

@@ -1,5 +1,4 @@
 import type { VadStream } from '../audio/vad-input.ts';
-import type { Dial } from '../core/line.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import type { Project } from '../scenario/project.ts';
@@ -9,16 +8,14 @@ import { ClipCache } from '../speech/clip-cache.ts';
 import { LiveVad } from '../speech/live-vad.ts';
 import { type DownloadProgress, ensureModel, type FetchOptions } from '../speech/model-cache.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { websocketDial } from '../transports/websocket.ts';
-import { AgentProcess } from './agent-process.ts';
+import { Connection } from './connection.ts';
 import { type Clips, type Job, Studio } from './jobs.ts';
 import { Recordings } from './recordings.ts';
-import { scrubberFor } from './target-secrets.ts';
 
 export interface ReadyCall {
   plan: Plan;
   clips: Clips;
-  dial: Dial;
+  connection: Connection;
 }
 
 interface RigOptions {
@@ -28,18 +25,13 @@ interface RigOptions {
   onFault(error: unknown): void;
 }
 
-/** Two URLs that differ only in a credential share a label, and two commands can share a URL. */
-function keyOf({ label, url }: Target): string {
-  return `${label} ${url}`;
-}
-
 /** Everything that must be running before the first call, and stopped after the last. */
 export class Rig {
   readonly recordings: Recordings;
   private readonly fetchOptions: FetchOptions;
   private readonly cache: ClipCache;
   private readonly voice: CallerVoice;
-  private readonly agents: AgentProcess[] = [];
+  private readonly connections = new Map<Target, Connection>();
   private vad: LiveVad | undefined;
 
   constructor(
@@ -63,7 +55,7 @@ export class Rig {
     await Promise.all(steps.map((step) => step.catch(onFault)));
     signal.removeEventListener('abort', stopRendering);
     signal.throwIfAborted();
-    const [clipsByJob, dials] = await Promise.all(steps);
+    const [clipsByJob] = await Promise.all(steps);
     // Not waited for, as it is needed only when the first call ends.
     this.recordings.loadModels().catch(onFault);
 
@@ -73,7 +65,7 @@ export class Rig {
       return drafts.map((draft) => ({
         plan: { ...draft, clips: hashes },
         clips,
-        dial: dials.get(keyOf(target))!,
+        connection: this.connections.get(target)!,
       }));
     });
   }
@@ -83,10 +75,10 @@ export class Rig {
   }
 
   async close(): Promise<void> {
-    const stopped = this.agents.map((agent) => agent.stop());
+    const stopped = [...this.connections.values()].map((connection) => connection.close());
     await Promise.all([...stopped, this.voice.close(), this.vad?.close(), this.recordings.close()]);
-    for (const { target, output } of this.agents) {
-      if (output) await this.folder.writeAgentLog(target.label, output);
+    for (const { target, agentOutput } of this.connections.values()) {
+      if (agentOutput) await this.folder.writeAgentLog(target.label, agentOutput);
     }
   }
 
@@ -107,21 +99,21 @@ export class Rig {
     await this.vad.selfTest();
   }
 
-  private async startAgents(jobs: readonly Job[]): Promise<Map<string, Dial>> {
-    const targets = new Map(jobs.map(({ target }) => [keyOf(target), target]));
+  private async startAgents(jobs: readonly Job[]): Promise<void> {
+    const targets = [...new Set(jobs.map(({ target }) => target))];
     await this.recordings.fetchModels();
     // Fetched here, where the progress can be shown.
-    if ([...targets.values()].some(isBundled)) await ensureModel('piper', this.fetchOptions);
-    const dials = new Map<string, Dial>();
-    for (const [key, target] of targets) dials.set(key, await this.dialFor(target));
-    return dials;
-  }
-
-  private async dialFor(target: Target): Promise<Dial> {
-    const options = { runId: this.runId, scrub: scrubberFor(target, this.project.env) };
-    if (!target.launch) return websocketDial(target, options);
-    const agent = new AgentProcess(target, options.scrub);
-    this.agents.push(agent);
-    return websocketDial(await agent.start(this.project.env, this.options.signal), options);
+    if (targets.some(isBundled)) await ensureModel('piper', this.fetchOptions);
+    const { signal, onFault } = this.options;
+    for (const target of targets) {
+      const connection = new Connection(target, {
+        runId: this.runId,
+        env: this.project.env,
+        signal,
+        onFault,
+      });
+      this.connections.set(target, connection);
+      await connection.open();
+    }
   }
 }

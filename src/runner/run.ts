@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { placeCall } from '../call/live-call.ts';
 import { RealClock } from '../call/real-clock.ts';
 import { explain } from '../core/errors.ts';
-import type { CallEvent } from '../core/events.ts';
+import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import { isControl, type Plan, soundKey } from '../core/plan.ts';
 import { type CallResult, EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
@@ -21,6 +21,9 @@ import { type ReadyCall, Rig } from './rig.ts';
 const SAVE_DUTY = 0.001;
 /** Calls that all connect in one instant make both sides late. This also spreads their frames out. */
 const DIAL_GAP_MS = 13;
+/** Time for an agent that takes one call at a time to notice that the last has ended. */
+const RECOVERY_MS = 500;
+const ONE_AT_A_TIME = 'The agent turned some calls away as busy, so they were placed again, one at a time.';
 
 export interface RunObserver {
   download(progress: DownloadProgress): void;
@@ -110,34 +113,58 @@ class Run {
   private readonly stop = (error: unknown): void => this.faults.abort(error);
 
   private async placeAll(calls: ReadyCall[]): Promise<void> {
+    const turnedAway = await this.placeInLanes(calls, this.options.concurrency, false);
+    if (turnedAway.length === 0) return;
+    this.ledger.notice(ONE_AT_A_TIME);
+    await this.placeInLanes(turnedAway, 1, true);
+  }
+
+  /** Resolves to the calls that met a busy agent. */
+  private async placeInLanes(
+    calls: ReadyCall[],
+    laneCount: number,
+    isLastTry: boolean,
+  ): Promise<ReadyCall[]> {
     const queue = calls.values();
+    const turnedAway: ReadyCall[] = [];
     const judging: Promise<void>[] = [];
     const lane = async (_: unknown, index: number): Promise<void> => {
       await sleep(index * DIAL_GAP_MS);
       for (const call of queue) {
+        if (isLastTry) await sleep(RECOVERY_MS);
         if (this.signal.aborted) return;
-        const recorded = this.record(call);
+        const recorded = this.record(call, isLastTry);
+        const events = await recorded.catch((error) => this.stop(error));
+        if (events === 'busy') turnedAway.push(call);
         // The next call starts while this one is being listened to.
-        judging.push(this.judge(call.plan, recorded));
-        await recorded.catch(this.stop);
+        else judging.push(this.judge(call.plan, recorded as Promise<CallEvent[]>));
       }
     };
-    await Promise.all(Array.from({ length: Math.min(this.options.concurrency, calls.length) }, lane));
+    await Promise.all(Array.from({ length: Math.min(laneCount, calls.length) }, lane));
     await Promise.all(judging);
+    return turnedAway;
   }
 
-  private async record({ plan, clips, dial }: ReadyCall): Promise<CallEvent[]> {
+  private async record(
+    { plan, clips, connection }: ReadyCall,
+    isLastTry: boolean,
+  ): Promise<CallEvent[] | 'busy'> {
     this.options.observer.callStarted(plan.id);
     const writer = this.folder.startCall(plan.id, this.stop);
     const events = await placeCall({
       plan,
       clipOf: (sound) => clips.get(soundKey(sound))!,
       clock: this.clock,
-      dial,
+      dial: connection.dial,
       vad: this.rig.openVad(),
       sink: (stereo) => writer.append(stereo),
       signal: this.signal,
     });
+    if (!isLastTry && eventsOf(events, 'ended')[0]!.reason === 'busy') {
+      await writer.discard();
+      return 'busy';
+    }
+    await connection.explainSilence(events);
     await writer.finish(plan, events);
     return events;
   }

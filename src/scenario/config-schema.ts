@@ -1,61 +1,9 @@
 import { z } from 'zod';
-import { MAX_CONCURRENCY, WIRE_RATE_HZ } from '../core/bounds.ts';
+import { MAX_CONCURRENCY } from '../core/bounds.ts';
 import { choice, number } from '../core/fields.ts';
+import { PROFILE_NAMES } from '../core/profiles.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
-
-// callback-voice's LiveKit and Twilio targets may stand in the file. Only calling one is refused.
-const OTHER_TRANSPORT_KEYS = [
-  ...['room_prefix', 'agent_identity', 'agent_name', 'api_key_env', 'api_secret_env'],
-  ...[
-    'to_number',
-    'from_number',
-    'public_url',
-    'listen_port',
-    'usd_per_minute',
-    'account_sid_env',
-    'auth_token_env',
-  ],
-];
-
-const targetSchema = z
-  .strictObject({
-    transport: choice(['websocket', 'livekit', 'twilio'])
-      .default('websocket')
-      .describe('Only `websocket` can be called.'),
-    url: z
-      .string()
-      .trim()
-      .regex(/^(wss?:\/\/|\$\{)/i, 'must start with ws:// or wss://.')
-      .optional()
-      .describe('Where the agent listens.'),
-    sample_rate: number(z.int().min(WIRE_RATE_HZ.min).max(WIRE_RATE_HZ.max))
-      .default(16_000)
-      .describe('The rate of the audio on the wire, both ways, in Hz.'),
-    headers_env: z
-      .record(
-        z.string().regex(HEADER_NAME),
-        z
-          .string()
-          .regex(VARIABLE_NAME, 'must be the name of an environment variable, not the secret itself.'),
-        { error: ({ code }) => (code === 'invalid_key' ? 'is not a valid header name.' : undefined) },
-      )
-      .default({})
-      .describe('Each header to send, with the environment variable that holds its value.'),
-    command: z
-      .string()
-      .optional()
-      .describe('A shell command that starts the agent. Callback waits for it and stops it.'),
-    ready_timeout_s: number(z.number().positive().max(3600))
-      .default(120)
-      .describe('How long `command` may take to start listening.'),
-    ...Object.fromEntries(OTHER_TRANSPORT_KEYS.map((key) => [key, z.string().optional()])),
-  })
-  .refine(({ transport, url }) => transport !== 'websocket' || url !== undefined, {
-    error: 'needs a url, such as ws://127.0.0.1:8765.',
-  });
+import { targetSchema } from './target-schema.ts';
 
 function provider(localNames?: readonly string[], voice: z.ZodType<string> = z.string()) {
   const hosted = (name: unknown): string =>
@@ -81,6 +29,9 @@ const RECOGNIZERS = ['moonshine', 'faster-whisper', 'faster_whisper', 'whisper']
 export const configSchema = z.strictObject({
   targets: z.record(z.string(), targetSchema).default({}).describe('The agents to call, by name.'),
   concurrency: number(z.int().min(1).max(MAX_CONCURRENCY)).default(4).describe('How many calls run at once.'),
+  profile: choice(PROFILE_NAMES)
+    .optional()
+    .describe('The limits that scenarios do not set. By default `strict`.'),
   output_dir: z.string().default('.callback/runs').describe('Where run folders go.'),
   cache_dir: z.string().default('.callback/cache').describe("Where callers' rendered lines are kept."),
   same_turn_pause_s: number(z.number().min(0).max(3))

@@ -1,7 +1,7 @@
 import { MIN_PAUSE_S } from '../analysis/find-speech.ts';
-import type { Limits } from '../core/limits.ts';
-import { callId, type Plan } from '../core/plan.ts';
+import { type Carriage, callId, type Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
+import type { ChosenLimits } from './choose-limits.ts';
 import type { Config } from './config-schema.ts';
 import type { Scenario } from './scenarios.ts';
 
@@ -12,13 +12,27 @@ export interface CallSettings {
   seed: number;
   trials?: number;
   target: Target;
-  limits: Limits;
+  carriage: Carriage;
+  chosen: ChosenLimits;
   config: Config;
+}
+
+/** What a plan keeps of its target: enough to call it again, and no secret. */
+export function howCalled(
+  target: Target,
+  carriage: Carriage,
+): Pick<Plan, 'agent' | 'transport' | 'agent_name' | 'sample_rate'> {
+  return {
+    agent: target.label,
+    transport: carriage,
+    agent_name: target.livekit?.agentName,
+    sample_rate: target.sampleRateHz,
+  };
 }
 
 export function planCalls(
   scenario: Scenario,
-  { seed, trials, target, limits, config }: CallSettings,
+  { seed, trials, target, carriage, chosen, config }: CallSettings,
 ): Draft[] {
   return Array.from({ length: trials ?? scenario.trials }, (_, index) => ({
     format: 1,
@@ -26,8 +40,7 @@ export function planCalls(
     scenario: scenario.id,
     trial: index + 1,
     seed,
-    agent: target.label,
-    sample_rate: target.sampleRateHz,
+    ...howCalled(target, carriage),
     language: scenario.caller.language,
     max_duration_s: scenario.max_duration_s,
     same_turn_pause_s: Math.max(config.same_turn_pause_s, MIN_PAUSE_S),
@@ -36,6 +49,7 @@ export function planCalls(
     script: scenario.script,
     probe: scenario.probe,
     chaos: scenario.chaos,
-    limits,
+    limits: chosen.limits,
+    profiled_limits: chosen.profiled,
   }));
 }

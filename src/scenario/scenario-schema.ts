@@ -4,8 +4,9 @@ import { noise } from '../chaos/noise.ts';
 import { exactlyOneOf } from '../chaos/triggers.ts';
 import { MAX_TRIALS } from '../core/bounds.ts';
 import { audioPath, choice, flag, number, spokenText } from '../core/fields.ts';
-import { limitsSchema } from '../core/limits.ts';
+import { thresholdsSchema } from '../core/limits.ts';
 import { SCENARIO_ID } from '../core/plan.ts';
+import { PROFILE_NAMES } from '../core/profiles.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
 import type { Unsupported } from './validate.ts';
 
@@ -63,7 +64,11 @@ export const scenarioSchema = z.strictObject({
     .regex(SCENARIO_ID, 'may hold only letters, digits, ".", "_" and "-", as it names folders.')
     .optional()
     .describe("By default the file's name."),
-  agent: z.string().trim().optional().describe("A target's name, or a `ws://` or `wss://` URL."),
+  agent: z
+    .string()
+    .trim()
+    .optional()
+    .describe("A target's name, or a URL, which is called with `--transport`."),
   trials: number(z.int().min(1).max(MAX_TRIALS)).default(1).describe('How many calls to place.'),
   max_duration_s: number(z.number().gt(5).max(7200)).default(180).describe('The caller hangs up after this.'),
   caller: callerSchema,
@@ -79,7 +84,10 @@ export const scenarioSchema = z.strictObject({
     .prefault({}),
   expect: z
     .strictObject({
-      thresholds: limitsSchema.prefault({}),
+      profile: choice(PROFILE_NAMES)
+        .optional()
+        .describe("The limits that `thresholds` does not set, in place of the target's."),
+      thresholds: thresholdsSchema.prefault({}),
       entities_spoken: z
         .array(z.unknown())
         .max(0, 'is not supported yet: spoken facts are not checked. Remove it.')
@@ -94,7 +102,7 @@ export const scenarioSchema = z.strictObject({
 
 export type ScenarioFile = z.infer<typeof scenarioSchema>;
 
-const LATER_EVENTS = ['change_mind', 'ask_for_human', 'repeat_request', 'rate_change', 'dtmf'];
+const LATER_EVENTS = ['change_mind', 'ask_for_human', 'repeat_request', 'rate_change'];
 const LATER_EXPECTATIONS = ['state', 'must_say', 'should', 'should_not'];
 
 /** Running such a scenario without that part would pass an agent on a test that it never took. */

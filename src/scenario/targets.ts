@@ -1,108 +1,122 @@
+import { randomBytes } from 'node:crypto';
 import { CallbackError } from '../core/errors.ts';
-import { type Env, redactUrl } from '../core/secrets.ts';
-import { isAgentUrl, PORT_PLACEHOLDER, type Target, withPort } from '../core/target.ts';
+import { redactUrl } from '../core/secrets.ts';
+import { isAgentUrl, isHttpUrl, PORT_PLACEHOLDER, type Target } from '../core/target.ts';
 import { suggest } from '../core/text.ts';
-import { SAMPLE_RATE_HZ } from '../core/time.ts';
+import { PHONE_RATE_HZ, SAMPLE_RATE_HZ } from '../core/time.ts';
+import { TRANSPORTS, type TransportName } from '../core/transports.ts';
 import { packagePath } from '../package.ts';
-import { expandVariables, type Project, VARIABLE } from './project.ts';
+import type { Project } from './project.ts';
+import { PHONE_TRANSPORT, type TargetConfig, targetSchema } from './target-schema.ts';
+import { checkedUrl, headersOf, liveKitSettings, twilioSettings } from './target-settings.ts';
 
 /** The reference agent, which any project can call by these names. */
 const BUNDLED_FLAGS: Record<string, string[]> = { 'demo-good': [], 'demo-buggy': ['--buggy'] };
-const BUNDLED_READY_TIMEOUT_S = 120;
+// biome-ignore lint/suspicious/noTemplateCurlyInString: it is expanded as any URL in callback.yaml is
+const LIVEKIT_URL = '${LIVEKIT_URL}';
+const FIXED_RATES_HZ: Partial<Record<TransportName, number>> = {
+  'twilio-stream': PHONE_RATE_HZ,
+  livekit: SAMPLE_RATE_HZ,
+};
+const NEEDS_SOCKET_URL =
+  "An agent's URL must start with ws:// or wss://. For a Twilio voice webhook, add --transport twilio-stream.";
+
+/** What the command line says about how to call. */
+export interface DialFlags {
+  /** For URLs, and for targets that do not name their own. */
+  transport?: TransportName;
+  sampleRate?: number;
+  agentName?: string;
+}
 
 export function targetNames(project: Project): string[] {
   return [...new Set([...Object.keys(project.config.targets), ...Object.keys(BUNDLED_FLAGS)])];
 }
 
-function configured(agent: string, { config }: Project) {
+export function configuredTarget(agent: string, { config }: Project): TargetConfig | undefined {
   return Object.hasOwn(config.targets, agent) ? config.targets[agent] : undefined;
 }
 
 /** Why an agent could never be called, whatever the environment holds. */
-export function whyUncallable(agent: string, project: Project): string | undefined {
-  const transport = configured(agent, project)?.transport ?? 'websocket';
-  if (transport !== 'websocket') {
-    return `The target "${agent}" uses the ${transport} transport, which is not supported yet. Only websocket is.`;
+export function whyUncallable(
+  agent: string,
+  project: Project,
+  transport: TransportName = 'websocket',
+): string | undefined {
+  if (configuredTarget(agent, project)?.transport === PHONE_TRANSPORT) {
+    return `The target "${agent}" calls a real number through Twilio, which is not supported yet. "transport: twilio-stream" calls the agent's own webhook.`;
   }
+  if (isHttpUrl(agent) && !TRANSPORTS[transport].takesHttp) return NEEDS_SOCKET_URL;
   if (isAgentUrl(agent) || targetNames(project).includes(agent)) return undefined;
   if (/[:/]/.test(agent)) return "An agent's URL must start with ws:// or wss://.";
   const where = project.configFile ? `in ${project.configFile}` : 'and no callback.yaml';
   return `There is no target "${agent}" ${where}. ${suggest(agent, targetNames(project))} A ws:// URL works too.`;
 }
 
-function checkedUrl(written: string, owner: string, env: Env, hasCommand: boolean): string {
-  const url = expandVariables(written, env);
-  const unset = [...url.matchAll(VARIABLE)][0]?.[1];
-  if (unset)
-    throw new CallbackError(
-      `${owner} needs the variable ${unset}, which is not set.`,
-      'Export it, or put it in .env.',
-    );
-  const dialled = hasCommand ? withPort(url, 1) : url;
-  if (isAgentUrl(url) && URL.canParse(dialled) && !new URL(dialled).hash) return url;
-  const hint = url.includes(PORT_PLACEHOLDER) ? ` ${PORT_PLACEHOLDER} needs a target with a command.` : '';
-  throw new CallbackError(
-    `${owner} is not a valid WebSocket URL.`,
-    `Write it as ws://host:port/path, with no "#".${hint}`,
-  );
-}
-
-function headersFrom(variables: Record<string, string>, name: string, env: Env): Record<string, string> {
-  const entries = Object.entries(variables).map(([header, variable]) => {
-    const value = env[variable]?.trim();
-    if (value && /^[\t\x20-\x7e]+$/.test(value)) return [header, value];
-    const problem = value ? 'holds a line break or a character that a header cannot' : 'is not set';
-    const cause = `The target "${name}" takes its ${header} header from a variable that ${problem}`;
-    // A secret that was pasted in place of the name must not be printed.
-    const named = /^[A-Z][A-Z0-9_]*$/.test(variable) ? `: ${variable}` : '';
-    throw new CallbackError(`${cause}${named}.`, 'Export it, or put it in .env.');
-  });
-  return Object.fromEntries(entries);
-}
-
-function bundledTarget(name: string, project: Project): Target {
-  const serve = [
-    process.execPath,
-    packagePath('bin', 'callback.js'),
-    'agent',
-    'serve',
-    '--port',
-    PORT_PLACEHOLDER,
-  ];
+function targetFrom(label: string, config: TargetConfig, project: Project, flags: DialFlags): Target {
+  const { env, root } = project;
+  const transport = (config.transport as TransportName | undefined) ?? flags.transport ?? 'websocket';
+  const owner = isAgentUrl(label) ? 'The agent' : `The target "${label}"`;
+  const { command, ready_timeout_s: readyTimeoutS } = config;
+  const url = checkedUrl(config.url ?? LIVEKIT_URL, `${owner}'s url`, env, command !== undefined);
+  if (isHttpUrl(url) && !TRANSPORTS[transport].takesHttp) throw new CallbackError(NEEDS_SOCKET_URL);
+  const named = { ...config, agent_name: flags.agentName ?? config.agent_name };
   return {
-    label: name,
-    url: `ws://127.0.0.1:${PORT_PLACEHOLDER}`,
-    sampleRateHz: SAMPLE_RATE_HZ,
-    headers: {},
-    launch: {
-      command: [...serve, ...BUNDLED_FLAGS[name]!],
-      cwd: project.root,
-      readyTimeoutS: BUNDLED_READY_TIMEOUT_S,
-    },
+    label,
+    transport,
+    url,
+    sampleRateHz: FIXED_RATES_HZ[transport] ?? flags.sampleRate ?? config.sample_rate,
+    headers: headersOf(config, owner, env),
+    launch: command === undefined ? undefined : { command, cwd: root, readyTimeoutS },
+    livekit: transport === 'livekit' ? liveKitSettings(named, owner, env) : undefined,
+    twilio: transport === 'twilio-stream' ? twilioSettings(config, owner, env) : undefined,
   };
+}
+
+function bundledTarget(name: string, project: Project, { transport }: DialFlags): Target {
+  const isLiveKit = transport === 'livekit';
+  // A name of its own keeps the project's other workers out of its rooms, and it out of theirs.
+  const agentName = `${name}-${randomBytes(4).toString('hex')}`;
+  const url = isLiveKit ? LIVEKIT_URL : `ws://127.0.0.1:${PORT_PLACEHOLDER}`;
+  const target = targetFrom(name, targetSchema.parse({ url, command: name }), project, {
+    transport,
+    agentName,
+  });
+  const where = isLiveKit
+    ? ['--port', '0', '--livekit-url', target.url, '--agent-name', agentName]
+    : ['--port', PORT_PLACEHOLDER];
+  const serve = [process.execPath, packagePath('bin', 'callback.js'), 'agent', 'serve', ...where];
+  return { ...target, launch: { ...target.launch!, command: [...serve, ...BUNDLED_FLAGS[name]!] } };
 }
 
 export function isBundled({ launch }: Target): boolean {
   return Array.isArray(launch?.command);
 }
 
-/** An agent's name or URL as something to dial. `sampleRateHz` overrides the target's own. */
-export function resolveTarget(agent: string, project: Project, sampleRateHz?: number): Target {
-  const problem = whyUncallable(agent, project);
+/** An agent's name or URL as something to dial. */
+export function resolveTarget(agent: string, project: Project, flags: DialFlags = {}): Target {
+  const problem = whyUncallable(agent, project, flags.transport);
   if (problem) throw new CallbackError(problem);
   if (isAgentUrl(agent)) {
     const url = checkedUrl(agent, "The agent's URL", project.env, false);
-    return { label: redactUrl(url), url, sampleRateHz: sampleRateHz ?? SAMPLE_RATE_HZ, headers: {} };
+    const config = targetSchema.parse({ url, transport: flags.transport });
+    return targetFrom(redactUrl(url), config, project, flags);
   }
-  const target = configured(agent, project);
-  if (!target) return bundledTarget(agent, project);
-  const { url = '', command, sample_rate, headers_env, ready_timeout_s } = target;
-  return {
-    label: agent,
-    url: checkedUrl(url, `The url of the target "${agent}"`, project.env, command !== undefined),
-    sampleRateHz: sampleRateHz ?? sample_rate,
-    headers: headersFrom(headers_env, agent, project.env),
-    launch:
-      command === undefined ? undefined : { command, cwd: project.root, readyTimeoutS: ready_timeout_s },
-  };
+  const config = configuredTarget(agent, project);
+  return config ? targetFrom(agent, config, project, flags) : bundledTarget(agent, project, flags);
+}
+
+/** A flag that changed nothing would leave its user thinking that something else had been tested. */
+export function refuseUnusedFlags(targets: readonly Target[], { transport, agentName }: DialFlags): void {
+  const [first] = targets;
+  if (first && transport !== undefined && !targets.some((target) => target.transport === transport)) {
+    const cause = `--transport ${transport} does not apply: the target "${first.label}" has "transport: ${first.transport}".`;
+    throw new CallbackError(cause, 'Give another target, or a URL, with --agent.');
+  }
+  if (agentName !== undefined && !targets.some(({ livekit }) => livekit?.agentName === agentName)) {
+    throw new CallbackError(
+      '--agent-name is for an agent of yours on LiveKit.',
+      'Add --transport livekit, or drop it.',
+    );
+  }
 }

@@ -9,8 +9,7 @@ import {
   parseAllDocuments,
 } from 'yaml';
 import type { Problem } from '../core/errors.ts';
-import { canonicalName } from '../core/fields.ts';
-import { printable } from '../core/text.ts';
+import { canonicalName, printable } from '../core/text.ts';
 import { readTextFile } from './text-file.ts';
 
 export type Path = readonly PropertyKey[];
@@ -26,7 +25,16 @@ export interface YamlDocument {
 }
 
 /** Maps whose keys are the user's own names. */
-const FREE_KEYS = new Set(['targets', 'headers_env', 'knows', 'options', 'match', 'min_effect']);
+const FREE_KEYS = new Set([
+  'targets',
+  'headers_env',
+  'parameters',
+  'attributes',
+  'knows',
+  'options',
+  'match',
+  'min_effect',
+]);
 const MAX_DEPTH = 20;
 const MAX_PROBLEMS_IN_SYNTAX = 5;
 

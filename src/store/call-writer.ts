@@ -59,11 +59,15 @@ export class CallWriter {
       await writeFile(join(this.partFolder, CALL_FILES.events), lines.join(''));
       await rename(this.partFolder, this.folder);
     } catch (error) {
-      await file?.close();
       // On a full disk, this makes room for the results of the calls that did finish.
-      await rm(this.partFolder, { recursive: true, force: true });
+      await this.discard();
       throw error;
     }
+  }
+
+  async discard(): Promise<void> {
+    await (await this.writing)?.close();
+    await rm(this.partFolder, { recursive: true, force: true });
   }
 
   private async openRecording(): Promise<FileHandle> {

@@ -63,6 +63,8 @@ export function makePlan({
       seed: 0,
       agent: 'agent',
       sample_rate: RATE_HZ,
+      transport: { name: 'websocket', delay_s: 0, calibrated_at: null },
+      profiled_limits: [],
     },
     ...{
       language: 'en',

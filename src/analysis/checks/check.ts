@@ -1,7 +1,9 @@
 import type { Limits } from '../../core/limits.ts';
+import { PROFILE_NAMES, PROFILES, type ProfiledLimit } from '../../core/profiles.ts';
 import { quantile } from '../../core/quantile.ts';
 import type { Finding, Metrics } from '../../core/results.ts';
 import { formatSeconds, printable } from '../../core/text.ts';
+import { TRANSPORTS } from '../../core/transports.ts';
 import type { Timeline } from '../timeline.ts';
 
 export type CheckFinding = Omit<Finding, 'check'>;
@@ -12,44 +14,79 @@ export type Check = (
   limits: Limits,
 ) => { metrics: Metrics; findings: CheckFinding[] };
 
+export interface Fault extends Omit<CheckFinding, 'verdict'> {
+  /** A usual cause that fits. It is given in place of a profile, which would only hide it. */
+  cause?: string;
+}
+
 /** A measured delay, the moment that it belongs to, and what to say if it is too long. */
-export interface Delay extends Omit<CheckFinding, 'verdict'> {
+export interface Delay extends Fault {
   valueS: number;
   /** How much of it Callback itself may have caused. */
   doubtS: number;
+  /** Whether the agent never did what is timed, so that no limit is the right one. */
+  unbounded?: boolean;
 }
 
 export function quantileOf(values: readonly number[], fraction: number): number | null {
   return quantile(values, fraction) ?? null;
 }
 
+/** Names the tightest profile under which these delays would pass, if choosing one can change the limit. */
+function fittingProfile(
+  delays: readonly Delay[],
+  { plan }: Timeline,
+  limit: ProfiledLimit,
+): string | undefined {
+  if (!plan.profiled_limits.includes(limit) || delays.some(({ unbounded }) => unbounded)) return undefined;
+  const valuesS = delays.map(({ valueS }) => valueS);
+  const name = PROFILE_NAMES.find((candidate) => PROFILES[candidate][limit] >= quantile(valuesS, 0.95)!);
+  return name && `If that is acceptable, --profile ${name} allows ${formatSeconds(PROFILES[name][limit])}.`;
+}
+
+/** Said only where the transport's own delay is what takes a value over its limit. */
+function transportShare(valueS: number, { plan }: Timeline, limitS: number): string | undefined {
+  const { name, delay_s } = plan.transport;
+  if (valueS - delay_s > limitS) return undefined;
+  return `That includes about ${formatSeconds(delay_s)} that ${TRANSPORTS[name].title} adds.`;
+}
+
 /** Pins each delay that is over the limit. They fail only if the p95 is over it through no fault of ours. */
-export function judgeDelays(delays: readonly Delay[], limitS: number): CheckFinding[] {
+export function judgeDelays(
+  delays: readonly Delay[],
+  calls: readonly Timeline[],
+  limits: Limits,
+  limit: ProfiledLimit,
+): CheckFinding[] {
+  const limitS = limits[limit];
   const charged = delays.map(({ valueS, doubtS }) => valueS - doubtS);
   const breached = (quantile(charged, 0.95) ?? 0) > limitS;
+  const profile = breached ? fittingProfile(delays, calls[0]!, limit) : undefined;
   return delays
     .filter(({ valueS }) => valueS > limitS)
-    .map(({ valueS, doubtS, message, ...where }) => {
+    .map(({ call, at_s, end_s, valueS, doubtS, message, cause }) => {
       const stated = `${message} (limit ${formatSeconds(limitS)} at p95).`;
       if (valueS - doubtS <= limitS) {
         const ours = `Up to ${formatSeconds(doubtS)} of that may come from Callback's side of the line.`;
-        return { ...where, verdict: 'note', message: `${stated} ${ours}` };
+        return { call, at_s, end_s, verdict: 'note', message: `${stated} ${ours}` };
       }
-      return { ...where, verdict: breached ? 'fail' : 'note', message: stated };
+      const sentences = [stated, transportShare(valueS, calls[0]!, limitS), cause ?? profile].filter(Boolean);
+      return { call, at_s, end_s, verdict: breached ? 'fail' : 'note', message: sentences.join(' ') };
     });
 }
 
 /** For faults that are counted: a call may have `allowed` of them. */
-export function judgeCount(
-  faults: readonly Omit<CheckFinding, 'verdict'>[],
-  allowed: number,
-): CheckFinding[] {
+export function judgeCount(faults: readonly Fault[], allowed: number): CheckFinding[] {
   const verdict = faults.length > allowed ? 'fail' : 'note';
-  return faults.map((fault) => ({
+  return faults.map(({ cause, ...fault }) => ({
     ...fault,
     verdict,
-    message: `${fault.message} (limit ${allowed} a call).`,
+    message: withCause(`${fault.message} (limit ${allowed} a call).`, cause),
   }));
+}
+
+export function withCause(message: string, cause: string | undefined): string {
+  return cause ? `${message} ${cause}` : message;
 }
 
 export function quoted(text: string): string {

@@ -1,6 +1,7 @@
 import { formatSeconds } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Timeline } from '../timeline.ts';
+import { warmUpCause } from '../warm-up.ts';
 import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
 
 const AFTERWARDS = {
@@ -9,9 +10,10 @@ const AFTERWARDS = {
   gone: 'was gone: the probe got no answer either',
 };
 
-function faultsOf({ plan, deadAir }: Timeline) {
-  return deadAir.map(({ prompt, waitedS, after }) => ({
-    call: plan.id,
+function faultsOf(call: Timeline) {
+  return call.deadAir.map(({ prompt, waitedS, after }) => ({
+    call: call.plan.id,
+    cause: warmUpCause(call, prompt),
     at_s: prompt.end_s,
     end_s: round3(prompt.end_s + waitedS),
     message: `The agent said nothing for ${formatSeconds(waitedS)} after ${quoted(prompt.text)} and ${AFTERWARDS[after]}`,

@@ -1,7 +1,8 @@
 import { formatSeconds } from '../../core/text.ts';
 import { type LandedReaction, landedOnly } from '../reaction.ts';
 import type { Timeline } from '../timeline.ts';
-import { type Check, judgeCount, quantileOf, quoted } from './check.ts';
+import { WARM_UP, warmUpCause } from '../warm-up.ts';
+import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
 
 const MAX_PAUSE_S = 1;
 
@@ -22,11 +23,27 @@ function faultsOf({ plan, backchannels }: Timeline) {
   });
 }
 
+/** Talking through a backchannel that it could not hear shows nothing about an agent. */
+function unheard(call: Timeline): CheckFinding[] {
+  return landedOnly(call.backchannels)
+    .filter(({ utterance, outcome }) => outcome === 'kept_talking' && warmUpCause(call, utterance))
+    .map(({ utterance }) => ({
+      call: call.plan.id,
+      verdict: 'note',
+      at_s: utterance.start_s,
+      end_s: utterance.end_s,
+      message: `The agent talked through ${quoted(utterance.text)}, but may not have heard it. ${WARM_UP}`,
+    }));
+}
+
 export const falseYield: Check = (calls, limits) => {
   const faults = calls.filter((call) => landedOnly(call.backchannels).length > 0).map(faultsOf);
   const counts = faults.map(({ length }) => length);
   return {
     metrics: { false_yields: quantileOf(counts, 1) },
-    findings: faults.flatMap((inCall) => judgeCount(inCall, limits.false_yields)),
+    findings: [
+      ...faults.flatMap((inCall) => judgeCount(inCall, limits.false_yields)),
+      ...calls.flatMap(unheard),
+    ],
   };
 };

@@ -4,10 +4,10 @@ import type { Timeline } from '../timeline.ts';
 import { type Check, type Delay, judgeDelays, quantileOf, quoted } from './check.ts';
 
 function delaysOf({ plan, replies }: Timeline): Delay[] {
-  return replies.map(({ prompt, latencyS, heldS, doubtS }) => ({
+  return replies.map(({ prompt, fromS, latencyS, heldS, doubtS }) => ({
     call: plan.id,
-    at_s: prompt.end_s,
-    end_s: round3(prompt.end_s + heldS + latencyS),
+    at_s: fromS,
+    end_s: round3(fromS + heldS + latencyS),
     valueS: latencyS,
     doubtS,
     message: `The agent took ${formatSeconds(latencyS)} to answer ${quoted(prompt.text)}`,
@@ -30,6 +30,6 @@ export const responseLatency: Check = (calls, limits) => {
       first_reply_s: quantileOf(firstReplies, 0.5),
       greeting_s: quantileOf(calls.flatMap(greetingS), 0.5),
     },
-    findings: judgeDelays(delays, limits.response_latency_p95_s),
+    findings: judgeDelays(delays, calls, limits, 'response_latency_p95_s'),
   };
 };

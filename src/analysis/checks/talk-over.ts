@@ -3,7 +3,8 @@ import { formatSeconds, percent } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Utterance } from '../conversation.ts';
 import type { Timeline } from '../timeline.ts';
-import { type Check, type CheckFinding, quoted } from './check.ts';
+import { warmUpCause } from '../warm-up.ts';
+import { type Check, type CheckFinding, quoted, withCause } from './check.ts';
 
 /** A hole this long in the caller's speech can pass for the end of a turn. */
 const MISLEADING_HOLE_S = 0.2;
@@ -60,7 +61,10 @@ export const talkOver: Check = (calls, limits) => {
         verdict: breached ? 'fail' : 'note',
         at_s: round3(overlaps[0]!.start_s),
         end_s: round3(overlaps.at(-1)!.end_s),
-        message: `The agent talked over ${formatSeconds(totalS(overlaps))} of ${quoted(utterance.text)}, ${total}`,
+        message: withCause(
+          `The agent talked over ${formatSeconds(totalS(overlaps))} of ${quoted(utterance.text)}, ${total}`,
+          warmUpCause(call, utterance),
+        ),
       }),
     );
   return { metrics: { talk_over_ratio: round3(ratio) }, findings };

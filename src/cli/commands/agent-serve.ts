@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { BUG_NAMES, BUGGY_SET, type Bug } from '../../../agents/restaurant/bugs.ts';
-import { RestaurantAgent } from '../../../agents/restaurant/server.ts';
+import type { LiveKitWorker } from '../../../agents/restaurant/livekit.ts';
+import { Restaurant } from '../../../agents/restaurant/restaurant.ts';
+import { RestaurantServer } from '../../../agents/restaurant/server.ts';
 import { loadSpeech } from '../../../agents/restaurant/speech.ts';
 import { CallbackError } from '../../core/errors.ts';
-import { canonicalName } from '../../core/fields.ts';
-import { suggest } from '../../core/text.ts';
+import { findName, suggest } from '../../core/text.ts';
+import { resolveTarget } from '../../scenario/targets.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { projectFor } from '../load.ts';
 import { Progress } from '../progress.ts';
@@ -15,49 +17,53 @@ interface ServeFlags {
   host: string;
   port: number;
   addLatency: number;
+  livekitUrl?: string;
+  roomPrefix: string;
+  agentName?: string;
 }
 
 function bugNamed(name: string): Bug {
-  const bug = BUG_NAMES.find((known) => canonicalName(known) === canonicalName(name));
+  const bug = findName(name, BUG_NAMES);
   if (!bug) throw new CallbackError(`There is no bug "${name}".`, suggest(name, BUG_NAMES));
   return bug;
 }
 
-export default async function agentServe({
-  buggy,
-  bug = [],
-  host,
-  port,
-  addLatency,
-}: ServeFlags): Promise<number> {
+export default async function agentServe(flags: ServeFlags): Promise<number> {
+  const { buggy, bug = [], host, port, livekitUrl, roomPrefix, agentName } = flags;
   const bugs = new Set([
     ...(buggy ? BUGGY_SET : []),
     ...bug.flatMap((names) => names.split(',')).map(bugNamed),
   ]);
-  const { cacheDir, env } = projectFor({}, []);
+  if (agentName !== undefined && livekitUrl === undefined) {
+    throw new CallbackError('--agent-name is for LiveKit.', "Give the server's URL with --livekit-url.");
+  }
+  const project = projectFor({}, []);
+  const { cacheDir, env } = project;
+  const rooms = livekitUrl && resolveTarget(livekitUrl, project, { transport: 'livekit', agentName });
   const fault = new AbortController();
+  const onFault = (error: unknown): void => fault.abort(error);
   const signal = AbortSignal.any([interruptSignal(), fault.signal]);
   const progress = new Progress();
-  const loading = loadSpeech(cacheDir, { env, signal, onDownload: progress.download }, (error) =>
-    fault.abort(error),
-  );
+  const loading = loadSpeech(cacheDir, { env, signal, onDownload: progress.download }, onFault);
   const speech = await loading.finally(() => progress.stop());
 
-  const agent = new RestaurantAgent({
-    host,
-    port,
-    bugs,
-    extraLatencyS: addLatency,
-    speech,
-    log: console.log,
-  });
+  const restaurant = new Restaurant({ bugs, extraLatencyS: flags.addLatency, speech, log: console.log });
+  const server = new RestaurantServer(restaurant);
+  let worker: LiveKitWorker | undefined;
   try {
-    const address = `${host.includes(':') ? `[${host}]` : host}:${await agent.listen()}`;
+    const address = `${host.includes(':') ? `[${host}]` : host}:${await server.listen(host, port)}`;
+    if (rooms) {
+      const { LiveKitWorker } = await import('../../../agents/restaurant/livekit.ts');
+      worker = new LiveKitWorker(restaurant, rooms.url, { ...rooms.livekit!, roomPrefix }, onFault);
+      await worker.register();
+      console.log(`It joins the LiveKit rooms ${roomPrefix}-* of ${rooms.label}`);
+    }
     console.log(`The restaurant agent answers on ws://${address}. Talk to it at http://${address}`);
+    console.log(`Twilio voice webhook: http://${address}/voice`);
     console.log(`Bugs: ${[...bugs].join(', ') || 'none'}`);
     if (!signal.aborted) await once(signal, 'abort');
   } finally {
-    await Promise.all([agent.close(), speech.close()]);
+    await Promise.all([server.close(), worker?.close(), speech.close()]);
   }
   fault.signal.throwIfAborted();
   return 0;

@@ -1,12 +1,13 @@
 import { formatProblem, type Problem } from '../../core/errors.ts';
 import { plural, printable } from '../../core/text.ts';
 import { diagnose } from '../../runner/doctor.ts';
+import type { DialFlags } from '../../scenario/targets.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { type ConfigFlag, projectFor } from '../load.ts';
 import { Progress } from '../progress.ts';
 import { colors } from '../terminal.ts';
 
-interface DoctorFlags extends ConfigFlag {
+interface DoctorFlags extends ConfigFlag, DialFlags {
   download?: boolean;
   agent?: string;
 }
@@ -31,6 +32,7 @@ export default async function doctor({ download = false, agent, ...flags }: Doct
     env: project.env,
     download,
     agents,
+    flags,
     signal: interruptSignal(),
     onDownload: progress.download,
   };

@@ -1,14 +1,14 @@
 import type { Difference } from '../../analysis/compare-calls.ts';
 import { printable } from '../../core/text.ts';
 import { replay } from '../../runner/replay.ts';
+import type { DialFlags } from '../../scenario/targets.ts';
 import { conclude, type OutputFlags, withProgress } from '../conclude.ts';
 import { type ConfigFlag, validProject } from '../load.ts';
 import { colors } from '../terminal.ts';
 
-interface ReplayFlags extends OutputFlags, ConfigFlag {
+interface ReplayFlags extends OutputFlags, ConfigFlag, DialFlags {
   run?: string;
   agent?: string;
-  sampleRate?: number;
 }
 
 const SIDES = { agent: 'the agent', callback: 'Callback', line: 'the connection' };
@@ -20,7 +20,7 @@ function describe(difference: Difference | undefined): string {
 
 export default async function replayCommand(callId: string, flags: ReplayFlags): Promise<number> {
   const project = validProject(flags);
-  const request = { callId, run: flags.run, agent: flags.agent, sampleRateHz: flags.sampleRate };
+  const request = { ...flags, callId };
   const finished = await withProgress(project, flags, 1, (options) => replay(request, options));
   if (finished.comparison) {
     console.log(`\nCompared with ${callId} of run ${printable(finished.originalRunId)}`);

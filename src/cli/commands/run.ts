@@ -1,20 +1,16 @@
 import { CallbackError, type Problem } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { packagePath } from '../../package.ts';
-import { planWork } from '../../runner/jobs.ts';
+import { planWork, type Selection } from '../../runner/jobs.ts';
 import { run } from '../../runner/run.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
 import { whyUncallable } from '../../scenario/targets.ts';
 import { conclude, type OutputFlags, withProgress } from '../conclude.ts';
 import { type ConfigFlag, ownScenarioPaths, projectFor, refuseProblems } from '../load.ts';
 
-interface RunFlags extends OutputFlags, ConfigFlag {
-  agent?: string;
+interface RunFlags extends OutputFlags, ConfigFlag, Selection {
   builtin?: boolean;
-  seed: number;
-  trials?: number;
   grep?: string;
-  sampleRate?: number;
   baseline?: string;
 }
 
@@ -41,15 +37,20 @@ export default async function runCommand(givenPaths: string[], flags: RunFlags):
   const pattern = patternOf(flags.grep);
   const scenarios = loadScenarios(paths, project, problems, {
     selects: (id) => pattern.test(id),
-    checkAgent: (agent) => (flags.agent === undefined ? whyUncallable(agent, project) : undefined),
+    checkAgent: (agent) =>
+      flags.agent === undefined ? whyUncallable(agent, project, flags.transport) : undefined,
   });
   refuseProblems(problems);
   if (scenarios.length === 0)
     throw new CallbackError(`No scenario's id matches "${flags.grep}".`, 'Change --grep.');
 
-  const work = planWork(scenarios, project, { ...flags, sampleRateHz: flags.sampleRate });
+  const work = planWork(scenarios, project, flags);
   const callCount = work.jobs.reduce((count, { drafts }) => count + drafts.length, 0);
-  const agents = new Set(work.jobs.map(({ target }) => target.label));
+  const agents = new Set(
+    work.jobs.map(({ target: { label, transport } }) =>
+      transport === 'websocket' ? label : `${label} over ${transport}`,
+    ),
+  );
   const what = plural(scenarios.length, builtin && paths.length === 1 ? 'built-in scenario' : 'scenario');
   console.log(`Running ${what}, ${plural(callCount, 'call')}, against ${[...agents].join(', ')}`);
   const finished = await withProgress(project, flags, callCount, (options) => run(work, options));

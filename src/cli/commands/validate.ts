@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { CallbackError, formatProblem, type Problem } from '../../core/errors.ts';
+import { isAgentUrl } from '../../core/target.ts';
 import { nearMiss, plural } from '../../core/text.ts';
 import { isConfigName, type Project } from '../../scenario/project.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
@@ -7,8 +8,9 @@ import { targetNames, whyUncallable } from '../../scenario/targets.ts';
 import { type ConfigFlag, ownScenarioPaths, projectFor, refuseProblems } from '../load.ts';
 import { colors } from '../terminal.ts';
 
-/** A name that is no target and no slip for one is fine until dialling, as `--agent` may replace it. */
+/** Flags can still mend a web URL, or a name that is no target and no slip for one. */
 function mayBeGivenLater(agent: string, project: Project): boolean {
+  if (isAgentUrl(agent)) return true;
   return !/[:/]/.test(agent) && nearMiss(agent, targetNames(project)) === undefined;
 }
 

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { choice, number } from '../core/fields.ts';
+import { defineDisturbance } from './disturbance.ts';
+import { callerTurnFields, matchesTurn } from './triggers.ts';
+
+const MAX_KEYS = 64;
+
+export const dtmf = defineDisturbance({
+  schema: z
+    .strictObject({
+      ...callerTurnFields,
+      on: choice(['caller_turn', 'time'])
+        .default('caller_turn')
+        .describe('`caller_turn` presses the keys just after that line; `time` presses them at `at_s`.'),
+      at_s: number(z.number().min(0)).optional().describe('Seconds into the call.'),
+      digits: z
+        .string()
+        .trim()
+        .toUpperCase()
+        .max(MAX_KEYS)
+        .regex(/^[0-9A-D*#]+$/, 'may hold only 0 to 9, A to D, "*" and "#". Put it in quotes.')
+        .describe('The keys, five a second. Put them in quotes, as YAML reads `#` and `*` otherwise.'),
+      send: choice(['both', 'events', 'tones'])
+        .default('both')
+        .describe("`events` are the transport's own keypad messages; `tones` are in the audio."),
+    })
+    .refine(
+      ({ on, at_s, turn, every }) => {
+        const given = [at_s, turn, every].filter((value) => value !== undefined);
+        return given.length === 1 && (on === 'time') === (at_s !== undefined);
+      },
+      { error: 'needs one of "turn" and "every", or else "on: time" with "at_s".' },
+    )
+    .describe('The caller presses keys. After a line, the reply is timed from the last key.'),
+
+  start(params) {
+    const keys = { digits: params.digits, events: params.send !== 'tones', tones: params.send !== 'events' };
+    let dueS = params.at_s ?? Number.POSITIVE_INFINITY;
+    return {
+      keysAfter: (line) => (matchesTurn(params, line) ? keys : undefined),
+      keysAt(nowS) {
+        if (nowS < dueS) return undefined;
+        dueS = Number.POSITIVE_INFINITY;
+        return keys;
+      },
+    };
+  },
+});

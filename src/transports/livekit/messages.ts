@@ -1,0 +1,35 @@
+import type { AgentReport } from '../../core/events.ts';
+import type { LineEnd } from '../../core/line.ts';
+
+export interface Seat {
+  url: string;
+  token: string;
+  /** The participant to listen to, with those who publish for it. Without it, everyone else. */
+  hears?: string;
+}
+
+/** From the call to the process that sits in its room. */
+export type Command =
+  | ({ type: 'join' } & Seat)
+  | { type: 'audio'; samples: Int16Array; sentAtMs: number }
+  | { type: 'key'; key: string }
+  | { type: 'leave' };
+
+/** From that process to the call. */
+export type News =
+  | { type: 'progress'; reached: 'joined' | 'company' }
+  | { type: 'opened' }
+  | { type: 'audio'; track: string; samples: Int16Array; playedAtMs: number }
+  | { type: 'report'; report: AgentReport }
+  | { type: 'late'; lateMs: number }
+  | { type: 'closed'; end: LineEnd }
+  | { type: 'left'; cleanly: boolean };
+
+/** A clock that all processes on a machine share. */
+export function machineMs(): number {
+  return Number(process.hrtime.bigint()) / 1e6;
+}
+
+export function lostInMidCall(cause: string): string {
+  return `The LiveKit connection broke in mid-call: ${cause}. See the logs of the server and the agent.`;
+}
