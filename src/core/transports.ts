@@ -13,7 +13,7 @@ export interface TransportTraits {
   silenceRemedy: string;
 }
 
-const SOCKET = { usualDelayS: 0, jitterMemoryS: 0, signsCalls: false };
+const SOCKET = { usualDelayS: 0.002, jitterMemoryS: 0, signsCalls: false };
 
 export const TRANSPORTS = {
   websocket: {
@@ -34,7 +34,7 @@ export const TRANSPORTS = {
     ...SOCKET,
     title: 'Twilio Media Streams',
     takesHttp: true,
-    usualDelayS: 0.002,
+    usualDelayS: 0.004,
     signsCalls: true,
     silenceRemedy: 'Check that it sends media events that hold 8 kHz mu-law.',
   },

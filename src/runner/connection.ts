@@ -41,6 +41,7 @@ export class Connection {
     const { env, signal, onFault } = this.options;
     if (this.target.launch) this.target = await this.process.start(env, signal, onFault);
     this.transport = await openTransport(this.target, this.dialOptions);
+    if (this.target.launch) await this.transport.awaitAgent?.(signal);
   }
 
   readonly dial: Dial = (callId, listener) => this.transport!.dial(callId, listener);

@@ -11,6 +11,8 @@ export interface DialOptions {
 /** A way to call one target, any number of times at once. */
 export interface Transport {
   dial: Dial;
+  /** Waits for an agent that Callback has started, where an open port does not show that it is ready. */
+  awaitAgent?(signal: AbortSignal): Promise<void>;
   /** Frees what its calls shared, once they have all hung up. */
   close(): Promise<void>;
 }

@@ -6,6 +6,8 @@ import { formatSeconds, printable } from '../../core/text.ts';
 import { TRANSPORTS } from '../../core/transports.ts';
 import type { Timeline } from '../timeline.ts';
 
+const NOTABLE_DELAY_S = 0.01;
+
 export type CheckFinding = Omit<Finding, 'check'>;
 
 /** Judges one call, or all of a scenario's trials together. */
@@ -47,7 +49,7 @@ function fittingProfile(
 /** Said only where the transport's own delay is what takes a value over its limit. */
 function transportShare(valueS: number, { plan }: Timeline, limitS: number): string | undefined {
   const { name, delay_s } = plan.transport;
-  if (valueS - delay_s > limitS) return undefined;
+  if (delay_s < NOTABLE_DELAY_S || valueS - delay_s > limitS) return undefined;
   return `That includes about ${formatSeconds(delay_s)} that ${TRANSPORTS[name].title} adds.`;
 }
 

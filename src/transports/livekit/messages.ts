@@ -25,6 +25,9 @@ export type News =
   | { type: 'closed'; end: LineEnd }
   | { type: 'left'; cleanly: boolean };
 
+/** One process holds several stays in rooms, each with its number. */
+export type Addressed<Message> = Message & { stay: number };
+
 /** A clock that all processes on a machine share. */
 export function machineMs(): number {
   return Number(process.hrtime.bigint()) / 1e6;

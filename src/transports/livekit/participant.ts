@@ -39,6 +39,7 @@ export class RoomParticipant {
   private readonly microphone = new Microphone((error) => this.lose(`its track failed (${explain(error)})`));
   /** Those whose audio we take. The call is over when the last has left. */
   private readonly speakers = new Set<string>();
+  private joining: Promise<void> | undefined;
   private trackCount = 0;
   private firstAudioAtMs: number | undefined;
   private isPublished = false;
@@ -67,7 +68,34 @@ export class RoomParticipant {
     });
   }
 
-  async join(): Promise<void> {
+  join(): void {
+    this.joining = this.enter();
+  }
+
+  send(samples: Int16Array, sentAtMs: number): void {
+    if (this.ended) return;
+    const lateMs = machineMs() - sentAtMs;
+    if (lateMs > NOTED_LATE_MS) this.tell({ type: 'late', lateMs });
+    this.microphone.send(samples);
+  }
+
+  press(key: string): void {
+    this.room.localParticipant
+      ?.publishDtmf(KEYS.indexOf(key), key)
+      .catch((error) => this.lose(`a key could not be sent (${explain(error)})`));
+  }
+
+  /** Resolves to whether nothing of this stay is left behind in the process. */
+  async leave(): Promise<boolean> {
+    this.ended = true;
+    await this.joining;
+    const isClean = this.isPublished && this.room.isConnected;
+    await this.microphone.close();
+    await this.room.disconnect();
+    return isClean;
+  }
+
+  private async enter(): Promise<void> {
     try {
       const dataStream = { maxPayloadByteLength: MAX_TRANSCRIPT_BYTES };
       // Agents start to speak once they are subscribed to, so that waits until the microphone is there.
@@ -89,28 +117,6 @@ export class RoomParticipant {
     this.tell({ type: 'progress', reached: 'joined' });
     for (const other of this.room.remoteParticipants.values()) this.meet(other);
     this.idle(machineMs());
-  }
-
-  send(samples: Int16Array, sentAtMs: number): void {
-    if (this.ended) return;
-    const lateMs = machineMs() - sentAtMs;
-    if (lateMs > NOTED_LATE_MS) this.tell({ type: 'late', lateMs });
-    this.microphone.send(samples);
-  }
-
-  press(key: string): void {
-    this.room.localParticipant
-      ?.publishDtmf(KEYS.indexOf(key), key)
-      .catch((error) => this.lose(`a key could not be sent (${explain(error)})`));
-  }
-
-  /** Resolves to whether nothing of this stay is left behind in the process. */
-  async leave(): Promise<boolean> {
-    this.ended = true;
-    const isClean = this.isPublished && this.room.isConnected;
-    await this.microphone.close();
-    await this.room.disconnect();
-    return isClean;
   }
 
   /** A track reaches others only once it carries packets, so there is silence until the call takes over. */

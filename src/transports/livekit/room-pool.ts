@@ -1,127 +1,69 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import type { Line, LineListener } from '../../core/line.ts';
+import type { Line } from '../../core/line.ts';
 import { packagePath } from '../../package.ts';
-import { type Command, machineMs, type News, type Seat } from './messages.ts';
+import type { Addressed, News, Seat } from './messages.ts';
+import { RoomLine, type RoomListener } from './room-line.ts';
 
-const LEAVE_TIMEOUT_MS = 2000;
+/** The library offers each event to every room of its process, so the work grows with the square of this. */
+const ROOMS_PER_PROCESS = 4;
 
-/** A `no_connection` that it reports has a detail that continues "Cannot connect to …:". */
-export interface RoomListener extends LineListener {
-  /** We are in the room, or somebody else is too. */
-  progress?(reached: 'joined' | 'company'): void;
+interface Host {
+  child: ChildProcess;
+  lines: Map<number, RoomLine>;
+  /** The library never lets go of a room that was not left cleanly, so such a process gets no more. */
+  isRetired: boolean;
 }
 
-/**
- * Gives each stay in a room a process to itself. Joining blocks LiveKit's library for tens of milliseconds,
- * which would deepen the jitter buffers of all other calls for seconds. It is native code, and it also prints.
- */
+/** Keeps LiveKit's library in child processes: it is native code, it prints, and its threads hold up an exit. */
 export class RoomPool {
-  private readonly all = new Set<ChildProcess>();
-  private readonly idle = new Set<ChildProcess>();
+  private readonly hosts = new Set<Host>();
+  private stayCount = 0;
+
+  /** Starts the first process now, while no call is waiting for a frame. */
+  constructor() {
+    this.start();
+  }
 
   join(seat: Seat, listener: RoomListener): Line {
-    const [child = this.start()] = this.idle;
-    this.idle.delete(child);
-    return new RoomLine(child, seat, listener, () => this.idle.add(child));
+    const hasRoom = ({ lines, isRetired }: Host): boolean => !isRetired && lines.size < ROOMS_PER_PROCESS;
+    const host = [...this.hosts].find(hasRoom) ?? this.start();
+    const stay = ++this.stayCount;
+    const line = new RoomLine(seat, listener, {
+      command: (command) => void (host.child.connected && host.child.send({ stay, ...command })),
+      release: (cleanly) => {
+        host.lines.delete(stay);
+        host.isRetired ||= !cleanly;
+        if (host.isRetired && host.lines.size === 0) host.child.kill('SIGKILL');
+      },
+    });
+    host.lines.set(stay, line);
+    return line;
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.all].map(stop));
+    await Promise.all([...this.hosts].map(({ child }) => child.kill('SIGKILL') && once(child, 'exit')));
   }
 
-  private start(): ChildProcess {
+  private start(): Host {
     const child = fork(packagePath('dist', 'src', 'transports', 'livekit', 'room-process.js'), {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       execArgv: [],
     });
-    this.all.add(child);
+    const host: Host = { child, lines: new Map(), isRetired: false };
+    this.hosts.add(host);
+    child.on('message', (news: Addressed<News>) => host.lines.get(news.stay)?.hear(news));
     // A message to a process that has died is an error, and its exit says all that there is to say.
     child.on('error', () => {});
-    child.on('exit', () => {
-      this.all.delete(child);
-      this.idle.delete(child);
+    child.on('exit', (code, signal) => {
+      this.hosts.delete(host);
+      const detail = `Callback's LiveKit process ended with ${signal ?? `code ${code}`}. Run \`callback doctor\` to find the cause.`;
+      for (const line of [...host.lines.values()]) {
+        line.hear({ type: 'closed', end: { reason: 'aborted', detail } });
+        line.hear({ type: 'left', cleanly: false });
+      }
     });
-    return child;
+    return host;
   }
-}
-
-async function stop(child: ChildProcess): Promise<void> {
-  if (child.kill('SIGKILL')) await once(child, 'exit');
-}
-
-class RoomLine implements Line {
-  private leaving: Promise<undefined> | undefined;
-  private onLeft: (cleanly: boolean) => void = () => {};
-  private hasJoined = false;
-  private ended = false;
-
-  constructor(
-    private readonly child: ChildProcess,
-    seat: Seat,
-    private readonly listener: RoomListener,
-    private readonly release: () => void,
-  ) {
-    child.on('message', this.onNews).on('exit', this.onExit);
-    this.command({ type: 'join', ...seat });
-  }
-
-  send(samples: Int16Array): void {
-    this.command({ type: 'audio', samples, sentAtMs: machineMs() });
-  }
-
-  press(key: string): void {
-    this.command({ type: 'key', key });
-  }
-
-  hangUp(): Promise<undefined> {
-    this.ended = true;
-    this.leaving ??= this.leave();
-    return this.leaving;
-  }
-
-  private command(command: Command): void {
-    if (this.child.connected && !this.leaving) this.child.send(command);
-  }
-
-  private async leave(): Promise<undefined> {
-    const cleanly = await new Promise<boolean>((resolve) => {
-      if (!this.hasJoined || !this.child.connected) return resolve(false);
-      const deadline = setTimeout(resolve, LEAVE_TIMEOUT_MS, false);
-      this.onLeft = (isClean) => {
-        clearTimeout(deadline);
-        resolve(isClean);
-      };
-      this.command({ type: 'leave' });
-    });
-    this.child.off('message', this.onNews).off('exit', this.onExit);
-    if (cleanly) this.release();
-    else await stop(this.child);
-  }
-
-  private readonly onNews = (news: News): void => {
-    const { listener } = this;
-    if (news.type === 'left') this.onLeft(news.cleanly);
-    if (this.ended) return;
-    if (news.type === 'audio') listener.trackAudio(news.track, news.samples, machineMs() - news.playedAtMs);
-    else if (news.type === 'late') listener.late(news.lateMs);
-    else if (news.type === 'report') listener.report(news.report);
-    else if (news.type === 'opened') listener.opened();
-    else if (news.type === 'progress') {
-      this.hasJoined = true;
-      listener.progress?.(news.reached);
-    } else if (news.type === 'closed') {
-      this.ended = true;
-      listener.closed(news.end);
-    }
-  };
-
-  private readonly onExit = (code: number | null, signal: string | null): void => {
-    this.onLeft(false);
-    if (this.ended) return;
-    this.ended = true;
-    const detail = `Callback's LiveKit process ended with ${signal ?? `code ${code}`}. Run \`callback doctor\` to find the cause.`;
-    this.listener.closed({ reason: 'aborted', detail });
-  };
 }

@@ -1,32 +1,31 @@
-// The process that sits in one room at a time. See RoomPool for why it is a process.
-import type { Command, News } from './messages.ts';
+// The process that sits in rooms for a RoomPool.
+import type { Addressed, Command, News } from './messages.ts';
 import { RoomParticipant } from './participant.ts';
+import { stopNativeLogs } from './quiet-library.ts';
 
-let participant: RoomParticipant | undefined;
+const participants = new Map<number, RoomParticipant>();
 
-function tell(news: News): void {
-  if (process.connected) process.send!(news);
+function tell(stay: number, news: News): void {
+  if (process.connected) process.send!({ stay, ...news });
 }
 
-process.on('message', (command: Command) => {
+stopNativeLogs();
+process.on('message', ({ stay, ...command }: Addressed<Command>) => {
+  const participant = participants.get(stay);
   if (command.type === 'join') {
-    // A stay that is over may still have news, which must not reach the next call.
-    const joining: RoomParticipant = new RoomParticipant(
-      command,
-      (news) => participant === joining && tell(news),
-    );
-    participant = joining;
-    void joining.join();
+    const joining = new RoomParticipant(command, (news) => tell(stay, news));
+    participants.set(stay, joining);
+    joining.join();
   } else if (command.type === 'audio') {
     participant?.send(command.samples, command.sentAtMs);
   } else if (command.type === 'key') {
     participant?.press(command.key);
   } else {
-    void participant?.leave().then((cleanly) => tell({ type: 'left', cleanly }));
-    participant = undefined;
+    participants.delete(stay);
+    void participant?.leave().then((cleanly) => tell(stay, { type: 'left', cleanly }));
   }
 });
-// Ctrl-C reaches the whole process group, and the call still has to hang up.
+// Ctrl-C reaches the whole process group, and the calls still have to hang up.
 process.on('SIGINT', () => {});
 // The library's threads would keep a plain exit waiting.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

@@ -11,14 +11,11 @@ import { networkCause, withoutLogin } from '../http.ts';
 import type { Seat } from './messages.ts';
 
 const CREATE_TIMEOUT_S = 15;
-const DELETE_TIMEOUT_S = 4;
+const QUICK_TIMEOUT_S = 4;
 /** If Callback is killed, the server removes a room this long after its last participant has left. */
 const ABANDONED_ROOM_S = 20;
 
-export interface Dispatch {
-  agentName?: string;
-  metadata?: string;
-}
+type Dispatch = Pick<LiveKitSettings, 'agentName' | 'metadata'>;
 
 /** Why a request to the server failed, to follow "Cannot connect to …:". */
 function failure(error: unknown): CallbackError {
@@ -52,12 +49,16 @@ export class LiveKitServer {
   }
 
   /** With no dispatch given, the server sends every worker that has no name. */
-  async createRoom(name: string, metadata: object, dispatch: Dispatch): Promise<void> {
-    const isAutomatic = dispatch.agentName === undefined && dispatch.metadata === undefined;
+  async createRoom(
+    name: string,
+    metadata: object,
+    { agentName, metadata: jobMetadata }: Dispatch,
+  ): Promise<void> {
+    const isAutomatic = agentName === undefined && jobMetadata === undefined;
     const room = {
       name,
       metadata: JSON.stringify(metadata),
-      agents: isAutomatic ? [] : [new RoomAgentDispatch(dispatch)],
+      agents: isAutomatic ? [] : [new RoomAgentDispatch({ agentName, metadata: jobMetadata })],
       emptyTimeout: ABANDONED_ROOM_S + CREATE_TIMEOUT_S,
       departureTimeout: ABANDONED_ROOM_S,
     };
@@ -68,21 +69,24 @@ export class LiveKitServer {
     }
   }
 
-  /** The server offers a room to its workers only once. This offers it again, if none has taken it. */
-  async dispatchAgain(room: string, { agentName = '', metadata }: Dispatch): Promise<void> {
-    const client = new AgentDispatchClient(this.apiUrl, this.settings.apiKey, this.settings.apiSecret, {
-      requestTimeout: DELETE_TIMEOUT_S,
+  /** Whether a worker has taken the room, or anybody has joined it. */
+  async hasAgent(room: string): Promise<boolean> {
+    const { apiKey, apiSecret } = this.settings;
+    const client = new AgentDispatchClient(this.apiUrl, apiKey, apiSecret, {
+      requestTimeout: QUICK_TIMEOUT_S,
     });
-    const dispatches = await client.listDispatch(room);
-    if (dispatches.some(({ state }) => state?.jobs.length)) return;
-    for (const { id } of dispatches) await client.deleteDispatch(id, room);
-    await client.createDispatch(room, agentName, { metadata });
+    // Asked again and again, so a failure is only a no.
+    const dispatches = await client.listDispatch(room).catch(() => []);
+    const participants = await this.rooms(QUICK_TIMEOUT_S)
+      .listParticipants(room)
+      .catch(() => []);
+    return participants.length > 0 || dispatches.some(({ state }) => state?.jobs.length);
   }
 
   /** Resolves to whether the server answered at all. A room that it will not remove expires by itself. */
   async removeRoom(name: string): Promise<boolean> {
     try {
-      await this.rooms(DELETE_TIMEOUT_S).deleteRoom(name);
+      await this.rooms(QUICK_TIMEOUT_S).deleteRoom(name);
       return true;
     } catch (error) {
       return error instanceof ServerError && error.status < 500;
