@@ -10,5 +10,9 @@ targets:
     # command: npm start
     # Secrets stay in the environment, or in a .env file beside this one:
     # headers_env: {Authorization: AGENT_AUTH}
-
-concurrency: 4
+  # An agent on a framework is called in that framework's own protocol:
+  # my-livekit-agent: {transport: livekit, agent_name: my-agent}
+  # my-pipecat-bot: {transport: pipecat, url: "ws://127.0.0.1:7860/ws-client"}
+  # my-twilio-agent: {transport: twilio-stream, url: "http://127.0.0.1:5050/voice"}
+# How fast the agent must reply and stop: strict (1.5 s and 0.6 s), typical (2.5 and 1.2) or relaxed (4 and 2).
+profile: strict

@@ -11,11 +11,10 @@ caller:
 chaos:
   noise: { bed: cafe, snr_db: 20 }
   events:
-    # The agent should stop within 0.6 s, and then answer.
+    # The agent should stop, and then answer.
     - barge_in: { on: agent_reply, turn: 1, after_s: 0.8, say: "Sorry, it's for Saturday evening." }
     # The agent should talk straight through this.
     - backchannel: { on: agent_reply, turn: 2, after_s: 1 }
-expect:
-  thresholds:
-    response_latency_p95_s: 1.5
-    time_to_yield_p95_s: 0.6
+# A scenario's own limits replace the profile's:
+# expect:
+#   thresholds: { response_latency_p95_s: 1.5, time_to_yield_p95_s: 0.6 }

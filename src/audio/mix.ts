@@ -10,6 +10,10 @@ export class Mix {
   readonly queue = new Playout();
   private readonly tracks = new Map<string, Playout>();
 
+  get hasTracks(): boolean {
+    return this.tracks.size > 0;
+  }
+
   /** A track keeps to the clock: what overlaps its last piece is dropped, so that no delay can build up. */
   place(track: string, samples: Int16Array, atSample: number): void {
     const playout = this.tracks.get(track) ?? new Playout();

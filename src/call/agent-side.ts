@@ -8,6 +8,8 @@ import { FRAME_S, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/ti
 
 /** An agent that sends a frame for each of ours answers our late frames within this time. */
 const CATCH_UP_SAMPLES = toSamples(0.01);
+/** A paced track's audio comes up to this long after it began to play. */
+const TRACK_LAG_SAMPLES = toSamples(0.015);
 const SPEECH_RANGE_DB = 20;
 const LOOK_AHEAD_SAMPLES = toSamples(3);
 
@@ -91,8 +93,8 @@ export class AgentSide implements AgentView {
   /** Moves on to the frame that starts at `frameSample`, and hands what has played to the VAD. */
   advance(frameSample: number, nowSample: number): void {
     if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
-    this.nowSample = frameSample;
-    if (this.isSettled) this.tracker.follow(this.mix, frameSample);
+    this.nowSample = frameSample - (this.mix.hasTracks ? TRACK_LAG_SAMPLES : 0);
+    if (this.isSettled) this.tracker.follow(this.mix, this.nowSample);
   }
 
   /**

@@ -58,7 +58,7 @@ export function withScheme(url: string, scheme: 'ws' | 'http'): string {
   return url.replace(/^(ws|http)(s?):/i, (_, __, secure: string) => `${scheme}${secure.toLowerCase()}:`);
 }
 
-function isLoopback(url: string): boolean {
+export function isLoopback(url: string): boolean {
   return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 

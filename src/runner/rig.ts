@@ -56,8 +56,6 @@ export class Rig {
     signal.removeEventListener('abort', stopRendering);
     signal.throwIfAborted();
     const [clipsByJob] = await Promise.all(steps);
-    // Not waited for, as it is needed only when the first call ends.
-    this.recordings.loadModels().catch(onFault);
 
     return jobs.flatMap(({ drafts, target }, i) => {
       const clips = clipsByJob[i]!;
@@ -88,6 +86,8 @@ export class Rig {
     for (const job of jobs) clipsByJob.push(await job.render(studio));
     // Its model takes 800 MB, and no call needs it.
     await this.voice.close();
+    // Not waited for, as it is needed only when the first call ends.
+    this.recordings.loadModels().catch(this.options.onFault);
     for (const clip of new Set(clipsByJob.flatMap((clips) => [...clips.values()])))
       await this.folder.writeClip(clip);
     return clipsByJob;

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { placeCall } from '../call/live-call.ts';
 import { RealClock } from '../call/real-clock.ts';
@@ -7,6 +8,7 @@ import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import { isControl, type Plan, soundKey } from '../core/plan.ts';
 import { type CallResult, EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
+import { isLoopback } from '../core/target.ts';
 import { VERSION } from '../package.ts';
 import type { Project } from '../scenario/project.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
@@ -17,6 +19,7 @@ import { Ledger } from './ledger.ts';
 import { writeReports } from './outputs.ts';
 import { type ReadyCall, Rig } from './rig.ts';
 
+const USUAL_CONCURRENCY = 4;
 /** Rewriting results.json may take at most this share of the time, however large the run. */
 const SAVE_DUTY = 0.001;
 /** Calls that all connect in one instant make both sides late. This also spreads their frames out. */
@@ -34,7 +37,7 @@ export interface RunObserver {
 
 export interface RunOptions {
   project: Project;
-  concurrency: number;
+  concurrency?: number;
   outDir?: string;
   /** Aborting it hangs up all calls. Its reason is given as theirs. */
   signal: AbortSignal;
@@ -65,6 +68,14 @@ export async function run(work: Work, options: RunOptions): Promise<FinishedRun>
   const folder = await new Runs(options.project.runsDir).create(runId, options.outDir);
   await folder.writeResults(ledger.results(false));
   return new Run(runId, folder, ledger, options).execute(work);
+}
+
+/** A LiveKit call whose server and agent run here too takes a third of a core, and more while it connects. */
+function usualConcurrency(calls: readonly ReadyCall[]): number {
+  const isHeavy = calls.some(
+    ({ connection: { target } }) => target.transport === 'livekit' && isLoopback(target.url),
+  );
+  return isHeavy ? Math.min(USUAL_CONCURRENCY, availableParallelism()) : USUAL_CONCURRENCY;
 }
 
 class Run {
@@ -113,7 +124,11 @@ class Run {
   private readonly stop = (error: unknown): void => this.faults.abort(error);
 
   private async placeAll(calls: ReadyCall[]): Promise<void> {
-    const turnedAway = await this.placeInLanes(calls, this.options.concurrency, false);
+    const turnedAway = await this.placeInLanes(
+      calls,
+      this.options.concurrency ?? usualConcurrency(calls),
+      false,
+    );
     if (turnedAway.length === 0) return;
     this.ledger.notice(ONE_AT_A_TIME);
     await this.placeInLanes(turnedAway, 1, true);

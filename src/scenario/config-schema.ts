@@ -28,7 +28,11 @@ const RECOGNIZERS = ['moonshine', 'faster-whisper', 'faster_whisper', 'whisper']
 
 export const configSchema = z.strictObject({
   targets: z.record(z.string(), targetSchema).default({}).describe('The agents to call, by name.'),
-  concurrency: number(z.int().min(1).max(MAX_CONCURRENCY)).default(4).describe('How many calls run at once.'),
+  concurrency: number(z.int().min(1).max(MAX_CONCURRENCY))
+    .optional()
+    .describe(
+      'How many calls run at once. By default 4, and no more than one a core if a LiveKit server runs on this machine.',
+    ),
   profile: choice(PROFILE_NAMES)
     .optional()
     .describe('The limits that scenarios do not set. By default `strict`.'),

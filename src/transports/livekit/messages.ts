@@ -1,3 +1,4 @@
+import { fromBytes, toBytes } from '../../audio/pcm.ts';
 import type { AgentReport } from '../../core/events.ts';
 import type { LineEnd } from '../../core/line.ts';
 
@@ -11,7 +12,7 @@ export interface Seat {
 /** From the call to the process that sits in its room. */
 export type Command =
   | ({ type: 'join' } & Seat)
-  | { type: 'audio'; samples: Int16Array; sentAtMs: number }
+  | { type: 'audio'; pcm: string; sentAtMs: number }
   | { type: 'key'; key: string }
   | { type: 'leave' };
 
@@ -19,7 +20,7 @@ export type Command =
 export type News =
   | { type: 'progress'; reached: 'joined' | 'company' }
   | { type: 'opened' }
-  | { type: 'audio'; track: string; samples: Int16Array; playedAtMs: number }
+  | { type: 'audio'; track: string; pcm: string; playedAtMs: number }
   | { type: 'report'; report: AgentReport }
   | { type: 'late'; lateMs: number }
   | { type: 'closed'; end: LineEnd }
@@ -27,6 +28,15 @@ export type News =
 
 /** One process holds several stays in rooms, each with its number. */
 export type Addressed<Message> = Message & { stay: number };
+
+/** Messages are JSON, since V8's own serializer leaves garbage that takes 25 ms to collect every few seconds. */
+export function packAudio(samples: Int16Array): string {
+  return Buffer.from(toBytes(samples)).toString('base64');
+}
+
+export function unpackAudio(pcm: string): Int16Array {
+  return fromBytes(Buffer.from(pcm, 'base64'));
+}
 
 /** A clock that all processes on a machine share. */
 export function machineMs(): number {

@@ -21,7 +21,11 @@ export class Microphone {
   async publish(participant: LocalParticipant): Promise<void> {
     const track = LocalAudioTrack.createAudioTrack('microphone', this.source);
     // Agents ignore a track of any other source. Without DTX their jitter buffer stays as deep in silence.
-    const options = new TrackPublishOptions({ source: TrackSource.SOURCE_MICROPHONE, dtx: false });
+    const options = new TrackPublishOptions({
+      source: TrackSource.SOURCE_MICROPHONE,
+      dtx: false,
+      red: false,
+    });
     await participant.publishTrack(track, options);
   }
 

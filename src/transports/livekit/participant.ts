@@ -14,7 +14,7 @@ import { meanPower, powerToDb } from '../../audio/level.ts';
 import { explain } from '../../core/errors.ts';
 import type { LineEnd } from '../../core/line.ts';
 import { FRAME_MS, FRAME_SAMPLES, SAMPLE_RATE_HZ } from '../../core/time.ts';
-import { lostInMidCall, machineMs, type News, type Seat } from './messages.ts';
+import { lostInMidCall, machineMs, type News, packAudio, type Seat } from './messages.ts';
 import { Microphone } from './microphone.ts';
 import { TrackClock } from './track-clock.ts';
 
@@ -171,12 +171,14 @@ export class RoomParticipant {
     for await (const { data: samples } of new AudioStream(track, {
       sampleRate: SAMPLE_RATE_HZ,
       numChannels: 1,
+      frameSizeMs: FRAME_MS,
     })) {
       if (this.ended) break;
       const playedAtMs = clock.playedAtMs(samples.length, machineMs());
       this.firstAudioAtMs ??= playedAtMs;
       if (!this.opened && powerToDb(meanPower(samples)) > AUDIBLE_DB) this.open();
-      if (this.opened) this.tell({ type: 'audio', track: track.sid ?? identity, samples, playedAtMs });
+      if (this.opened)
+        this.tell({ type: 'audio', track: track.sid ?? identity, pcm: packAudio(samples), playedAtMs });
     }
     this.trackCount--;
   }

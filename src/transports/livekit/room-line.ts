@@ -1,5 +1,5 @@
 import type { Line, LineListener } from '../../core/line.ts';
-import { type Command, machineMs, type News, type Seat } from './messages.ts';
+import { type Command, machineMs, type News, packAudio, type Seat, unpackAudio } from './messages.ts';
 
 const LEAVE_TIMEOUT_MS = 2000;
 
@@ -35,7 +35,7 @@ export class RoomLine implements Line {
   }
 
   send(samples: Int16Array): void {
-    if (!this.ended) this.process.command({ type: 'audio', samples, sentAtMs: machineMs() });
+    if (!this.ended) this.process.command({ type: 'audio', pcm: packAudio(samples), sentAtMs: machineMs() });
   }
 
   press(key: string): void {
@@ -54,7 +54,8 @@ export class RoomLine implements Line {
     const { listener } = this;
     if (news.type === 'left') this.onLeft(news.cleanly);
     if (this.ended) return;
-    if (news.type === 'audio') listener.trackAudio(news.track, news.samples, machineMs() - news.playedAtMs);
+    if (news.type === 'audio')
+      listener.trackAudio(news.track, unpackAudio(news.pcm), machineMs() - news.playedAtMs);
     else if (news.type === 'late') listener.late(news.lateMs);
     else if (news.type === 'report') listener.report(news.report);
     else if (news.type === 'opened') listener.opened();

@@ -47,13 +47,14 @@ export class RoomPool {
 
   private start(): Host {
     const child = fork(packagePath('dist', 'src', 'transports', 'livekit', 'room-process.js'), {
-      serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       execArgv: [],
     });
     const host: Host = { child, lines: new Map(), isRetired: false };
     this.hosts.add(host);
-    child.on('message', (news: Addressed<News>) => host.lines.get(news.stay)?.hear(news));
+    child.on('message', (batch: Addressed<News>[]) => {
+      for (const news of batch) host.lines.get(news.stay)?.hear(news);
+    });
     // A message to a process that has died is an error, and its exit says all that there is to say.
     child.on('error', () => {});
     child.on('exit', (code, signal) => {

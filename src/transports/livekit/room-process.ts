@@ -1,12 +1,15 @@
 // The process that sits in rooms for a RoomPool.
-import type { Addressed, Command, News } from './messages.ts';
+import { type Addressed, type Command, type News, unpackAudio } from './messages.ts';
 import { RoomParticipant } from './participant.ts';
 import { stopNativeLogs } from './quiet-library.ts';
 
 const participants = new Map<number, RoomParticipant>();
+const outbox: Addressed<News>[] = [];
 
+/** The rooms' audio all comes at the same moment, and one message for it all wakes the caller only once. */
 function tell(stay: number, news: News): void {
-  if (process.connected) process.send!({ stay, ...news });
+  if (outbox.push({ stay, ...news }) > 1) return;
+  setImmediate(() => process.connected && process.send!(outbox.splice(0)));
 }
 
 stopNativeLogs();
@@ -17,7 +20,7 @@ process.on('message', ({ stay, ...command }: Addressed<Command>) => {
     participants.set(stay, joining);
     joining.join();
   } else if (command.type === 'audio') {
-    participant?.send(command.samples, command.sentAtMs);
+    participant?.send(unpackAudio(command.pcm), command.sentAtMs);
   } else if (command.type === 'key') {
     participant?.press(command.key);
   } else {

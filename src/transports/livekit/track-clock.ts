@@ -1,7 +1,10 @@
 import { toSeconds } from '../../core/time.ts';
 
-/** Three seconds of 10 ms frames: longer than a stall, and short enough to recover if a track really loses time. */
-const REMEMBERED_FRAMES = 300;
+/** Three seconds of frames: longer than a stall, and short enough to recover if a track really loses time. */
+const REMEMBERED_FRAMES = 150;
+
+/** WebRTC plays in pieces of this length, and hands a frame over as the last of its pieces begins. */
+const PIECE_MS = 10;
 
 /**
  * Says when each frame of a track was played. WebRTC plays on a steady clock of its own, and a frame can only
@@ -12,10 +15,11 @@ export class TrackClock {
   private elapsedMs = 0;
 
   playedAtMs(sampleCount: number, arrivalMs: number): number {
-    this.originsMs.push(arrivalMs - this.elapsedMs);
+    const lengthMs = toSeconds(sampleCount) * 1000;
+    this.originsMs.push(arrivalMs - (lengthMs - PIECE_MS) - this.elapsedMs);
     if (this.originsMs.length > REMEMBERED_FRAMES) this.originsMs.shift();
     const playedAtMs = Math.min(...this.originsMs) + this.elapsedMs;
-    this.elapsedMs += toSeconds(sampleCount) * 1000;
+    this.elapsedMs += lengthMs;
     return playedAtMs;
   }
 }
