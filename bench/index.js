@@ -1,22 +1,25 @@
-// Usage: npm run bench -- [timing] [demo] [verdicts] [--seed N]. Exits 1 if a target is missed.
+// Usage: npm run bench -- [timing] [transports] [frameworks] [demo] [verdicts] [--seed N] [--transport NAME]. Exits 1 if a target is missed.
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { callback, makeProject } from '../test/support/cli.js';
+import { makeProject } from '../test/support/cli.js';
 
-const BENCHMARKS = ['timing', 'demo', 'verdicts'];
-const options = { seed: { type: 'string', default: '1' }, keep: { type: 'boolean' } };
+const BENCHMARKS = ['timing', 'transports', 'frameworks', 'demo', 'verdicts'];
+const options = {
+  seed: { type: 'string', default: '1' },
+  keep: { type: 'boolean' },
+  transport: { type: 'string' },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from ${BENCHMARKS.join(', ')}.`);
 
 const scratch = makeProject();
 process.env.CALLBACK_TEST_DIR = scratch;
-await callback(['doctor', '--download']);
 const rows = [];
 for (const name of positionals.length > 0 ? positionals : BENCHMARKS) {
   console.error(`Running ${name}`);
   const { default: run } = await import(`./${name}.js`);
-  rows.push(...(await run({ seed: Number(values.seed) })));
+  rows.push(...(await run({ seed: Number(values.seed), only: values.transport })));
 }
 if (values.keep) console.error(`The runs are in ${scratch}`);
 else rmSync(scratch, { recursive: true });
@@ -29,4 +32,5 @@ const shown = (row) => ({
   detail: row.detail,
 });
 console.table(Object.fromEntries(rows.map((row) => [row.name, shown(row)])));
-process.exitCode = rows.every(isMet) ? 0 : 1;
+// LiveKit's library would keep the process alive.
+process.exit(rows.every(isMet) ? 0 : 1);

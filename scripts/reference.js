@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { createProgram } from '../dist/src/cli/program.js';
 import { configSchema } from '../dist/src/scenario/config-schema.js';
 import { scenarioSchema } from '../dist/src/scenario/scenario-schema.js';
+import { commonFields, liveKitFields, twilioFields } from '../dist/src/scenario/target-schema.js';
 
 function cell(text) {
   return String(text).replaceAll('|', '\\|');
@@ -19,9 +20,9 @@ function valuesOf(field) {
   return field.maximum < Number.MAX_SAFE_INTEGER ? `${low} to ${field.maximum}` : low;
 }
 
-function fieldTable(schema) {
+function fieldTable(schema, only) {
   const rows = Object.entries(schema.properties)
-    .filter(([, field]) => field.description)
+    .filter(([key, field]) => field.description && (!only || key in only))
     .map(([key, field]) => {
       const plainDefault = typeof field.default === 'object' ? undefined : field.default;
       const fallback = schema.required?.includes(key) ? 'required' : '';
@@ -61,6 +62,7 @@ export function referenceFiles() {
     z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }),
   );
   const { caller, chaos, expect } = scenario.properties;
+  const target = config.properties.targets.additionalProperties;
   const events = Object.entries(chaos.properties.events.items.properties);
   const page = [
     '# Reference',
@@ -70,7 +72,11 @@ export function referenceFiles() {
       '## callback.yaml',
       fieldTable(config),
       '### A target',
-      fieldTable(config.properties.targets.additionalProperties),
+      fieldTable(target, commonFields),
+      '### A livekit target',
+      fieldTable(target, liveKitFields),
+      '### A twilio-stream target',
+      fieldTable(target, twilioFields),
     ],
     ...[
       '## Scenario',
@@ -80,7 +86,7 @@ export function referenceFiles() {
       '### chaos',
       fieldTable(chaos),
     ],
-    ...['### expect.thresholds', fieldTable(expect.properties.thresholds)],
+    ...['### expect', fieldTable(expect), '### expect.thresholds', fieldTable(expect.properties.thresholds)],
     ...[
       '## Disturbances',
       ...events.flatMap(([type, event]) => [`### ${type}`, event.description, fieldTable(event)]),

@@ -28,7 +28,7 @@ jobs:
           path: |
             ~/.cache/callback-runner
             ~/.cache/callback-peers
-          key: models-${{ hashFiles('models/manifest.json', '.ci/install-callback-voice') }}
-      - name: Let the full-disk test mount a small disk
+          key: models-${{ hashFiles('models/manifest.json', '.ci/install-*', 'agents/frameworks/requirements.txt') }}
+      - name: Let the tests seal their network and mount a small disk
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

@@ -1,6 +1,7 @@
 """Recognition and a voice that need no key, from the models that `callback doctor --download` fetches."""
 
 import base64
+import hashlib
 import json
 import os
 import sys
@@ -19,13 +20,16 @@ from piper import PiperVoice, SynthesisConfig
 import library
 
 MANIFEST = Path(__file__).parents[2] / "models" / "manifest.json"
+CACHE_DIR = platformdirs.user_cache_path("callback-runner", appauthor=False)
 FULL_SCALE = 32768
 
 
 def model_path(model: str, role: str) -> Path:
-    usual_dir = platformdirs.user_cache_path("callback-runner", appauthor=False) / "models"
     entry = json.loads(MANIFEST.read_text())[model]
-    folder = Path(os.environ.get("CALLBACK_MODEL_DIR") or usual_dir) / f"{model}-{entry['source']['revision'][:8]}"
+    folder = (
+        Path(os.environ.get("CALLBACK_MODEL_DIR") or CACHE_DIR / "models")
+        / f"{model}-{entry['source']['revision'][:8]}"
+    )
     path = folder / entry["files"][role]["path"]
     if not path.exists():
         sys.exit(f"{path} is missing. Run `npx callback doctor --download`.")
@@ -47,8 +51,7 @@ def load_recognizer() -> sherpa_onnx.OfflineRecognizer:
 
 
 _recognizer = load_recognizer()
-_voice = PiperVoice.load(model_path("piper", "model"))
-VOICE_RATE_HZ = _voice.config.sample_rate
+VOICE_RATE_HZ = json.loads(model_path("piper", "config").read_text(encoding="utf-8"))["audio"]["sample_rate"]
 
 
 def recognize(pcm: bytes, rate_hz: int) -> str:
@@ -59,13 +62,28 @@ def recognize(pcm: bytes, rate_hz: int) -> str:
 
 
 @cache
-def speak(sentence: str) -> bytes:
-    """PCM16 at VOICE_RATE_HZ, with no quiet before its first sound, since that would count as latency."""
-    chunks = _voice.synthesize(sentence, SynthesisConfig(noise_w_scale=0, volume=0.5))
+def voice() -> PiperVoice:
+    return PiperVoice.load(model_path("piper", "model"))
+
+
+def render(sentence: str) -> bytes:
+    chunks = voice().synthesize(sentence, SynthesisConfig(noise_w_scale=0, volume=0.5))
     samples = numpy.concatenate([chunk.audio_int16_array for chunk in chunks])
+    # Quiet before the first sound would count as latency.
     return samples[numpy.argmax(numpy.abs(samples) > FULL_SCALE / 200) :].tobytes()
 
 
-# Everything is rendered ahead, so that a reply's latency is the framework's and not the voice's.
-for _sentence in library.SENTENCES:
-    recognize(speak(_sentence)[: 2 * VOICE_RATE_HZ], VOICE_RATE_HZ)
+def speak(sentence: str) -> bytes:
+    """PCM16 at VOICE_RATE_HZ. It is kept on disk, as loading the voice takes seconds."""
+    path = CACHE_DIR / "example-agents" / f"{hashlib.sha256(sentence.encode()).hexdigest()}.pcm"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        part = path.with_suffix(f".{os.getpid()}")
+        part.write_bytes(render(sentence))
+        part.replace(path)
+    return path.read_bytes()
+
+
+# Both models work once ahead, so that a reply's latency is the framework's and not theirs.
+_rendered = [speak(sentence) for sentence in library.SENTENCES]
+recognize(_rendered[-1], VOICE_RATE_HZ)

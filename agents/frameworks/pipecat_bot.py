@@ -4,12 +4,13 @@ python pipecat_bot.py --host 127.0.0.1 --port 7860 --transport twilio --proxy 12
 """
 
 import asyncio
+import dataclasses
 import uuid
 from collections.abc import AsyncGenerator
 
 import local_speech  # isort: skip (it turns off onnxruntime's telemetry before Pipecat loads that)
-from pipecat.adapters.schemas.function_schema import FunctionSchema
-from pipecat.adapters.schemas.tools_schema import ToolsSchema
+from pipecat.adapters.llm.schemas.function_schema import FunctionSchema
+from pipecat.adapters.llm.schemas.tools_schema import ToolsSchema
 from pipecat.audio.vad.silero import SileroVADAnalyzer
 from pipecat.frames.frames import (
     Frame,
@@ -35,6 +36,7 @@ from pipecat.serializers.base_serializer import FrameSerializer
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
 from pipecat.services.llm_service import FunctionCallParams, LLMService
+from pipecat.services.settings import LLMSettings, ServiceSettings, STTSettings, TTSSettings
 from pipecat.services.stt_service import SegmentedSTTService
 from pipecat.services.tts_service import TTSService
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
@@ -50,7 +52,15 @@ from settings import Settings
 LOOK_UP_HOURS = FunctionSchema("look_up_hours", "The opening hours.", {"branch": {"type": "string"}}, ["branch"])
 
 
+def no_settings(kind: type[ServiceSettings]) -> ServiceSettings:
+    """Pipecat wants every setting given, and None for one that a service does not have."""
+    return kind(**{field.name: None for field in dataclasses.fields(kind) if field.name != "extra"})
+
+
 class LocalSTT(SegmentedSTTService):
+    def __init__(self) -> None:
+        super().__init__(settings=no_settings(STTSettings), ttfs_p99_latency=0.5)
+
     @property
     def wants_wav_segments(self) -> bool:
         return False
@@ -62,7 +72,7 @@ class LocalSTT(SegmentedSTTService):
 
 class LocalTTS(TTSService):
     def __init__(self) -> None:
-        super().__init__(push_start_frame=True, push_stop_frames=True)
+        super().__init__(push_start_frame=True, push_stop_frames=True, settings=no_settings(TTSSettings))
 
     async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame, None]:
         audio = await asyncio.to_thread(local_speech.speak, text.strip())
@@ -117,7 +127,7 @@ async def bot(arguments: WebSocketRunnerArguments) -> None:
         user_idle_timeout=library.CHECK_IN_AFTER_S,
     )
     user, assistant = LLMContextAggregatorPair(LLMContext(tools=ToolsSchema([LOOK_UP_HOURS])), user_params=turn_taking)
-    llm = RuleLLM()
+    llm = RuleLLM(settings=no_settings(LLMSettings))
     llm.register_function(LOOK_UP_HOURS.name, look_up_hours)
     worker = PipelineWorker(
         Pipeline([transport.input(), LocalSTT(), user, llm, LocalTTS(), transport.output(), assistant]),

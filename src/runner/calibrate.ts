@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CHIRP_EVERY_S, chirpDelayS, chirpTrain } from '../audio/chirps.ts';
 import { makeClip } from '../audio/clip.ts';
 import { channelOf, concat } from '../audio/pcm.ts';
@@ -19,6 +20,8 @@ import { scrubberFor } from './target-secrets.ts';
 
 /** LiveKit's delay is steady within a call, but differs from one to the next. */
 const CALLS = 4;
+/** A socket's echo shares this process, so calls that connected together would delay each other's. */
+const DIAL_GAP_MS = 105;
 const MEASURED_CHIRPS = 4;
 const SILENT_VAD = { push: (): void => {}, close: (): void => {} };
 
@@ -71,7 +74,10 @@ export async function calibrate(target: Target, env: Env, signal: AbortSignal): 
   setMaxListeners(0, signal);
   const loopback = await openLoopback(target, { runId: 'calibrate', scrub: scrubberFor(target, env) });
   const clock = new RealClock();
-  const calls = Array.from({ length: CALLS }, () => playChirps(target, loopback.dial, clock, signal));
+  const calls = Array.from({ length: CALLS }, async (_, index) => {
+    await sleep(index * DIAL_GAP_MS);
+    return playChirps(target, loopback.dial, clock, signal);
+  });
   await Promise.allSettled(calls);
   await loopback.close();
   const echoes = await Promise.all(calls);

@@ -1,7 +1,7 @@
 import WebSocket from 'ws';
 import { CallbackError, explain } from '../core/errors.ts';
 import type { Line, LineEnd, LineListener } from '../core/line.ts';
-import { redactUrl } from '../core/secrets.ts';
+import { redactUrl, scrubber, secretsInUrl } from '../core/secrets.ts';
 import { isHttpUrl, type Target } from '../core/target.ts';
 import { printable } from '../core/text.ts';
 import { TRANSPORTS } from '../core/transports.ts';
@@ -33,6 +33,8 @@ export interface Endpoint {
   url: string;
   wire: Wire;
   headers?: Record<string, string>;
+  /** What was handed out for this call alone, and must not be logged. */
+  secrets?: string[];
   /** What to check if it answers 401 or 403. */
   refusedRemedy?: string;
   /** Says where `url` came from, if not from the user. */
@@ -57,7 +59,7 @@ export class SocketLine implements Line {
   constructor(
     private readonly target: Target,
     locate: Locate,
-    private readonly options: DialOptions,
+    private options: DialOptions,
     callId: string,
     private readonly listener: LineListener,
   ) {
@@ -91,6 +93,9 @@ export class SocketLine implements Line {
 
   private connect(endpoint: Endpoint, idHeaders: Record<string, string>): void {
     this.endpoint = endpoint;
+    const { runId, scrub } = this.options;
+    const scrubOwn = scrubber({}, [...(endpoint.secrets ?? []), ...secretsInUrl(endpoint.url)]);
+    this.options = { runId, scrub: (text) => scrubOwn(scrub(text)) };
     const socket = new WebSocket(endpoint.url, {
       headers: { ...headersFor(endpoint.url, this.target), ...endpoint.headers, ...idHeaders },
       maxPayload: MAX_MESSAGE_BYTES,

@@ -53,6 +53,13 @@ export function readResults(...path) {
   return JSON.parse(readFileSync(join(...path, 'results.json'), 'utf8'));
 }
 
+export function readEvents(run, callId) {
+  const lines = readFileSync(join(run, 'calls', callId, 'events.jsonl'), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
 /** The names of the checks that failed in a call or scenario, sorted. */
 export function failedChecks({ findings }) {
   return [...new Set(findings.filter(({ verdict }) => verdict === 'fail').map(({ check }) => check))].sort();

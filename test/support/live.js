@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebSocketServer } from 'ws';
+import { concat, toFloat, toInt16 } from '../../src/audio/pcm.ts';
+import { resample } from '../../src/audio/resample.ts';
 import { makeProject } from './cli.js';
+import { listenAs } from './far-ends.js';
 import { KNOWN_SPEECH, KNOWN_SPEECH_WAV, repeated } from './known-speech.js';
-import { answerWith } from './socket-agent.js';
+import { answerWith, playScript } from './socket-agent.js';
 
 export const LINE = { audio: 'line.wav' };
 
@@ -34,6 +37,23 @@ export async function serve({ onTestFinished }, onCall = (socket) => healthy(soc
     server.close();
   });
   return `ws://127.0.0.1:${server.address().port}`;
+}
+
+/** A healthy agent in any socket protocol, closed when the test ends. Returns its URL. */
+export async function serveAs({ onTestFinished }, transport, onCall = healthyCall, options = {}) {
+  const { url, close } = await listenAs(transport, onCall, options);
+  onTestFinished(close);
+  return url;
+}
+
+export function healthyCall(call, options) {
+  const speech = toInt16(resample(toFloat(KNOWN_SPEECH), 16_000, call.rateHz));
+  return playScript(call, {
+    greeting: speech,
+    replies: [concat([speech, speech])],
+    pacing: 'burst',
+    ...options,
+  });
 }
 
 /** Every file under a folder, as one string. */

@@ -15,6 +15,11 @@ export function describeWith(peer, found, title, body) {
   describe.skipIf(!found)(found ? title : `${title} (skipped: needs ${peer})`, body);
 }
 
+/** The same, for `missing` that names what is not there, if anything. */
+export function describeUnless(missing, title, body) {
+  describeWith(missing, !missing, title, body);
+}
+
 export const CHROMIUM = process.env.CHROMIUM_PATH ?? onPath('chromium', 'chromium-browser', 'google-chrome');
 
 export async function launchChromium(...args) {

@@ -89,12 +89,15 @@ export function makePlan({
 export async function simulate(plan, agent = {}, { stalls = [], recognize = () => '' } = {}) {
   const world = new SimulatedClock();
   const clock = world.withStalls(stalls);
-  const [pieces, sent] = [[], []];
+  const [pieces, sent, keys] = [[], [], []];
   const dial = (_, listener) => {
     const deliver = (run) => clock.at(world.nowMs(), run);
     const line = {
       audio: (samples) => deliver(() => listener.audio(samples.slice())),
       clear: () => deliver(() => listener.clear()),
+      mark: (onPlayed) => deliver(() => listener.mark(onPlayed)),
+      late: (lateMs) => deliver(() => listener.late(lateMs)),
+      trackAudio: (...piece) => deliver(() => listener.trackAudio(...piece)),
       hangUp: () => deliver(() => listener.closed({ reason: 'agent_hangup' })),
       end: (end) => deliver(() => listener.closed(end)),
     };
@@ -106,6 +109,7 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
         sent.push({ atMs: world.nowMs(), frame });
         peer.hear(frame);
       },
+      press: (key) => keys.push({ atMs: world.nowMs(), key }),
       hangUp: async () => peer.close?.(),
     };
   };
@@ -122,7 +126,7 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
     pauseS: plan.same_turn_pause_s,
     recognize,
   });
-  return { plan, events, heard, left, right, sent };
+  return { plan, events, heard, left, right, sent, keys };
 }
 
 export function ledgerOf(...records) {

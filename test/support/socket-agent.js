@@ -24,3 +24,11 @@ export function answerWith(socket, { messageBytes = Number.POSITIVE_INFINITY, ..
   socket.on('close', () => agent.close());
   return agent;
 }
+
+/** Puts a scripted agent behind a call from `listenAs` or `joinRooms`. */
+export function playScript(call, options) {
+  call.rateHz = options.rateHz ?? call.rateHz;
+  const agent = new ScriptedAgent(realClock, call, { ...options, rateHz: call.rateHz });
+  call.on('audio', (samples) => agent.hear(samples)).on('end', () => agent.close());
+  return agent;
+}

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { referenceFiles } from '../../scripts/reference.js';
-import { limitsSchema } from '../../src/core/limits.ts';
-import { loosenLimits } from '../../src/scenario/loosened-limits.ts';
+import { thresholdsSchema } from '../../src/core/limits.ts';
+import { chooseLimits } from '../../src/scenario/choose-limits.ts';
 import { loadProject } from '../../src/scenario/project.ts';
 import { loadScenarios } from '../../src/scenario/scenarios.ts';
 import { resolveTarget } from '../../src/scenario/targets.ts';
@@ -109,7 +109,12 @@ it.each([
   ['caller: {script: [Hi]}\nexpect: {state: {webhook: /verify}}', /^2: expect.state is not supported yet/],
   ['caller: {script: [Hi]}\nexpect: {entities_spoken: [A1]}', /entities_spoken is not supported yet/],
   ['caller: {script: [Hi]}\nexpect: {must_not: [{says: x}]}', /must_not is not supported yet/],
-  ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {digits: 1}}]}', /dtmf event is not supported yet/],
+  [
+    'caller: {script: [Hi]}\nchaos: {events: [{rate_change: {rate: 2}}]}',
+    /rate_change event is not supported yet/,
+  ],
+  ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {digits: 1}}]}', /needs one of "turn" and "every"/],
+  ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {turn: 1, digits: 1x}}]}', /may hold only 0 to 9/],
   ['caller: {script: [Hola], language: es}', /"es" is not supported yet/],
   ['caller: {script: [{audio: gone.wav}]}', /"gone.wav" cannot be read.*no such file/],
   ['caller: {script: [{audio: call.yaml}]}', /not a WAV file/],
@@ -186,12 +191,14 @@ describe('callback.yaml', () => {
     expect(() => resolveTarget('b', loaded)).toThrow(/is not set: KEY/);
   });
 
-  it('holds targets of other transports, and refuses only to call them', () => {
+  it('holds a target for a real phone number, and refuses only to call it', () => {
     const loaded = project({
-      targets: { room: { transport: 'livekit', url: 'ws://localhost', agent_name: 'x' } },
+      targets: { phone: { transport: 'twilio', to_number: '+12025550101', listen_port: 8080 } },
     });
     expect(loaded.problems).toEqual([]);
-    expect(() => resolveTarget('room', loaded)).toThrow(/livekit transport, which is not supported yet/);
+    expect(() => resolveTarget('phone', loaded)).toThrow(
+      /real number through Twilio, which is not supported yet/,
+    );
   });
 
   it('refuses hosted speech, and a secret in place of a variable without printing it', () => {
@@ -209,7 +216,7 @@ describe('callback.yaml', () => {
 
 it('lets the environment loosen one limit, never tighten one, and says so', () => {
   const env = { CALLBACK_CI_YIELD_LIMIT_S: '1.2', CALLBACK_CI_LATENCY_LIMIT_S: '1' };
-  expect(loosenLimits(limitsSchema.parse({}), env)).toMatchObject({
+  expect(chooseLimits(thresholdsSchema.parse({}), env)).toMatchObject({
     limits: { time_to_yield_p95_s: 1.2, talk_over_grace_s: 0.6, response_latency_p95_s: 1.5 },
     notices: ['CALLBACK_CI_YIELD_LIMIT_S loosened time_to_yield_p95_s from 0.6 to 1.2.'],
   });

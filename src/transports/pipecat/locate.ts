@@ -26,6 +26,7 @@ async function startSession(target: Target, { headers, signal }: Placement): Pro
   return {
     url: withScheme(url, 'ws'),
     headers: token ? { Authorization: `Bearer ${token}` } : {},
+    secrets: token ? [token] : [],
     namedBy: `${redactUrl(target.url)} named that address.`,
   };
 }

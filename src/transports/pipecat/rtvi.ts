@@ -9,7 +9,7 @@ export const RTVI_VERSION = '2.1.0';
 const STATES = /^(bot-ready|bot-interrupted|(bot|user)-(started|stopped)-speaking)$/;
 /** Sent for each token or many times a second, or said again by a message that is logged. */
 const CHATTER =
-  /^(bot-(llm|tts)-|vad-user-)|-(audio-level|raw-text)$|^(metrics|user-llm-text|llm-function-call-started)$/;
+  /^(bot-(llm|tts)-|vad-user-)|-(audio-level|raw-text)$|^(metrics|user-input|user-llm-text|llm-function-call-started)$/;
 
 export function rtviFrame(type: string, data?: object, id: string = randomUUID()): Uint8Array {
   return encodeFrame({ message: { data: JSON.stringify({ label: RTVI_LABEL, type, id, data }) } });
