@@ -1,6 +1,6 @@
 """What both example agents say: a library's phone line, with rules in place of a language model."""
 
-GREETING = "Good morning, this is the town library, where you can ask about anything on our shelves."
+GREETING = "Good morning and welcome to the town library where you can ask about anything on our shelves."
 HOURS = "We are open from nine in the morning until six in the evening on every day except Sunday."
 RENEWAL = "You can renew any book twice by phone or on our website unless somebody is waiting for it."
 HELP = "I can tell you about our opening hours and I can also renew the books that you have at home."

@@ -59,18 +59,28 @@ class Librarian(agents.Agent):
         yield rtc.AudioFrame(audio, local_speech.VOICE_RATE_HZ, 1, len(audio) // 2)
 
 
-# Threads share the models. By default a worker also listens everywhere, and turns calls down on a busy machine.
+def load_vad(process: agents.JobProcess) -> None:
+    process.userdata["vad"] = silero.VAD.load()
+
+
 server = agents.AgentServer(
-    job_executor_type=agents.JobExecutorType.THREAD, host="127.0.0.1", port=0, load_fnc=lambda: 0.0, drain_timeout=1
+    setup_fnc=load_vad,
+    # Each call's process is forked with the speech models already loaded.
+    preload_modules=["local_speech"],
+    num_idle_processes=2,
+    # By default a worker listens everywhere, turns calls down on a busy machine, and waits for them when stopped.
+    host="127.0.0.1",
+    port=0,
+    load_fnc=lambda: 0.0,
+    drain_timeout=1,
 )
-vad = silero.VAD.load()
 
 
 @server.rtc_session(agent_name=AGENT_NAME)
 async def answer(context: agents.JobContext) -> None:
     settings = Settings.read(json.loads(context.job.metadata or "{}"))
     session = agents.AgentSession(
-        vad=vad,
+        vad=context.proc.userdata["vad"],
         stt=LocalSTT(),
         llm=UnusedLLM(),
         tts=UnusedTTS(),

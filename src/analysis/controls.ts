@@ -7,6 +7,8 @@ const MIN_MATCHING_WORDS = 0.75;
 const MORE_SPEECH_S = 0.6;
 const SAME_LENGTH_S = 0.04;
 const SAME_PAUSE_S = 0.3;
+const VERY_SAME_PAUSE_S = 0.05;
+const SCRAP_S = 0.4;
 /** A few calls say all that many would, and this keeps judging linear in the number of trials. */
 const MAX_VERSIONS = 20;
 
@@ -18,7 +20,7 @@ interface Version {
   /** Whether the caller made no sound in it, so that it paused there by itself. */
   undisturbed: boolean;
   /** The agent's next speech. */
-  next?: { pauseS: number; opening: string };
+  next?: { pauseS: number; lengthS: number; opening: string };
 }
 
 /** Names a point in a conversation: the same agent, after the same words from the caller. */
@@ -29,7 +31,9 @@ function situationOf({ plan, prompts }: Conversation, stretch: Stretch): string 
 
 function nextOf({ stretches }: Conversation, stretch: Stretch): Version['next'] {
   const next = stretches.find(({ start_s }) => start_s > stretch.start_s);
-  return next && { pauseS: next.start_s - stretch.end_s, opening: words(next.text).slice(0, 2).join(' ') };
+  if (!next) return undefined;
+  const opening = words(next.text).slice(0, 2).join(' ');
+  return { pauseS: next.start_s - stretch.end_s, lengthS: next.end_s - next.start_s, opening };
 }
 
 function versionOf(conversation: Conversation, stretch: Stretch): Version {
@@ -94,14 +98,17 @@ export class Controls {
   /** Whether, in an undisturbed call, the agent made this same pause and went on with the same words. */
   pausesThereToo(conversation: Conversation, stretch: Stretch): boolean {
     const own = versionOf(conversation, stretch);
-    const { pauseS = 0, opening = '' } = own.next ?? {};
-    if (opening === '') return false;
+    if (!own.next) return false;
+    const { pauseS, lengthS, opening } = own.next;
+    const goesOnAlike = (other: NonNullable<Version['next']>): boolean => {
+      const apartS = Math.abs(other.pauseS - pauseS);
+      // Speech that was cut at once has no words to go by, so its pause must match closely.
+      if (lengthS < SCRAP_S && apartS < VERY_SAME_PAUSE_S) return true;
+      return opening !== '' && other.opening === opening && apartS < SAME_PAUSE_S;
+    };
     return this.others(conversation, stretch).some(
       ({ undisturbed, words: said, next }) =>
-        undisturbed &&
-        said.at(-1) === own.words.at(-1) &&
-        next?.opening === opening &&
-        Math.abs(next.pauseS - pauseS) < SAME_PAUSE_S,
+        undisturbed && said.at(-1) === own.words.at(-1) && next !== undefined && goesOnAlike(next),
     );
   }
 

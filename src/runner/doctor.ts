@@ -50,9 +50,8 @@ function checkNode(): Finding {
 async function checkNativeModules(): Promise<Finding> {
   try {
     await import('onnxruntime-node');
-    await import('@livekit/rtc-node');
     resample(new Float32Array(160), 8000, 16_000);
-    return `onnxruntime-node, sherpa-onnx-node and @livekit/rtc-node load together on ${process.platform} ${process.arch}`;
+    return `onnxruntime-node and sherpa-onnx-node load together on ${process.platform} ${process.arch}`;
   } catch (error) {
     const remedy =
       'Reinstall with npm on this machine, with optional dependencies allowed. Linux needs glibc.';

@@ -1,5 +1,6 @@
 import { CallbackError } from '../core/errors.ts';
 import { type Target, withScheme } from '../core/target.ts';
+import { asText, parseJson } from './wire.ts';
 
 /** Twilio's own limit on a TwiML document is 64 kB. */
 const MAX_ANSWER_BYTES = 2 ** 20;
@@ -84,5 +85,10 @@ export async function request(url: string, { headers, refusedRemedy, ...init }: 
   const location =
     status >= 300 && status < 400 ? (response.headers.get('location') ?? undefined) : undefined;
   if (response.ok || location) return { text, location, keepsMethod: status >= 307 };
-  throw new CallbackError(`it answered HTTP ${status}.`, `${statusRemedy(status, refusedRemedy)}.`);
+  const refusal = parseJson(text);
+  const why = asText(refusal?.detail) ?? asText(refusal?.error);
+  throw new CallbackError(
+    `it answered HTTP ${status}${why ? ` ("${why}")` : ''}.`,
+    `${statusRemedy(status, refusedRemedy)}.`,
+  );
 }

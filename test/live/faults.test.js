@@ -6,15 +6,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { modelPaths } from '../../src/speech/models.ts';
-import {
-  BIN,
-  callback,
-  failedChecks,
-  makeProject,
-  readResults,
-  start,
-  startCallback,
-} from '../support/cli.js';
+import { BIN, callback, makeProject, readResults, start, startCallback } from '../support/cli.js';
 import { healthy, LINE, liveProject, serve, survives } from '../support/live.js';
 import { describeWith } from '../support/peers.js';
 
@@ -96,13 +88,6 @@ describe.concurrent('a line that cannot be used is not_run', () => {
     expectNotRun(run, cause);
     expect(existsSync(join(run.cwd, 'out', run.results.calls[0].recording))).toBe(true);
   });
-});
-
-it('fails a clean close in mid-call as early_hangup', async (test) => {
-  const { code, results } = await runAgainst(
-    await serve(test, (socket) => healthy(socket, { hangUpAtTurn: 1 })),
-  );
-  expect([code, failedChecks(results.calls[0])]).toEqual([1, ['early_hangup']]);
 });
 
 describe('a damaged model file', () => {

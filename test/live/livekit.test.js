@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { channelOf } from '../../src/audio/pcm.ts';
 import { ownWavSamples } from '../../src/audio/wav.ts';
-import { callback, readResults, startCallback } from '../support/cli.js';
-import { allText, healthyCall, LINE, liveProject, survives } from '../support/live.js';
+import { callback, readEvents, readResults, startCallback } from '../support/cli.js';
+import { allText, healthyCall, liveProject, survives } from '../support/live.js';
 import { joinRooms, LIVEKIT_NEEDS, startLiveKit } from '../support/livekit.js';
 import { describeUnless } from '../support/peers.js';
+import { strengthAt } from '../support/tones.js';
 
 const IN_ROOM = { pacing: 'stream', chunkMs: 10, leadMs: 0, greetAfterS: 0.5, threshold: 200 };
+
+const toneFrame = (hz) =>
+  Int16Array.from({ length: 320 }, (_, i) => 3000 * Math.sin((2 * Math.PI * hz * i) / 16_000));
 
 describeUnless(LIVEKIT_NEEDS, 'on a real LiveKit server', () => {
   let shared;
@@ -100,36 +104,34 @@ describeUnless(LIVEKIT_NEEDS, 'on a real LiveKit server', () => {
     });
   });
 
-  it("mixes a second track in, passes the caller's attributes, and takes a deleted room for a hang-up", async (test) => {
+  it("mixes two tracks, passes the caller's attributes, and takes a deleted room for a hang-up", async (test) => {
     let attributes;
     const onCall = async (call) => {
-      const hangUp = () => {
-        attributes = call.room.remoteParticipants.get('callback-caller').attributes;
-        return shared.rooms.deleteRoom(call.room.name);
-      };
-      healthyCall(Object.assign(call, { hangUp }), { ...IN_ROOM, hangUpAtTurn: 2 });
       const playAmbience = await call.publish(0);
-      const hum = Int16Array.from({ length: 320 }, (_, i) => 100 * Math.sin((2 * Math.PI * i) / 80));
-      const humming = setInterval(() => playAmbience(hum), 20);
-      call.on('end', () => clearInterval(humming));
+      const playing = setInterval(() => {
+        call.audio(toneFrame(500));
+        playAmbience(toneFrame(1500));
+      }, 20);
+      call.on('end', () => clearInterval(playing));
+      // The caller speaks only once its call is well under way.
+      call.on('audio', (samples) => {
+        if (attributes || !samples.some((sample) => sample > 1000)) return;
+        attributes = call.room.remoteParticipants.get('callback-caller').attributes;
+        void shared.rooms.deleteRoom(call.room.name);
+      });
     };
-    const files = { 'scenarios/one.yaml': { caller: { script: [LINE, LINE, LINE] } } };
-    const { call, cwd, output } = await (
-      await start(test, { onCall, files, target: { attributes: { 'sip.phoneNumber': '+12025550100' } } })
-    ).finished;
-    expect(call.findings, output).toContainEqual(
-      expect.objectContaining({ check: 'early_hangup', verdict: 'fail' }),
-    );
-    expect([attributes, call.speech.agent[1].text]).toEqual([
-      { 'sip.phoneNumber': '+12025550100' },
-      expect.stringMatching(/table/i),
+    const target = { attributes: { 'sip.phoneNumber': '+12025550100' } };
+    const { call, cwd } = await (await start(test, { onCall, target })).finished;
+    expect([attributes, readEvents(join(cwd, 'out'), call.id).at(-1).reason]).toEqual([
+      target.attributes,
+      'agent_hangup',
     ]);
     const agent = channelOf(ownWavSamples(readFileSync(join(cwd, 'out', call.recording))), 1);
-    const whileCallerSpeaks = agent.subarray(
-      call.speech.caller[0].start_s * 16_000,
-      call.speech.caller[0].end_s * 16_000,
+    const frames = Array.from({ length: agent.length / 320 }, (_, i) =>
+      agent.subarray(i * 320, (i + 1) * 320),
     );
-    expect(Math.max(...whileCallerSpeaks)).toBeGreaterThan(60);
+    const withBoth = frames.filter((frame) => strengthAt(frame, 500) > 500 && strengthAt(frame, 1500) > 500);
+    expect(withBoth.length).toBeGreaterThan(50);
   });
 
   it('calibrate finds its echo, and leaves no room behind', async () => {

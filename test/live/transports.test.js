@@ -6,10 +6,6 @@ import { rtvi, SOCKET_TRANSPORTS } from '../support/far-ends.js';
 import { allText, healthyCall, LINE, liveProject, serve, serveAs } from '../support/live.js';
 
 const SECRET = 'tw-4f9a8b7c6d5e';
-/** A caller that gives up on a silent agent soon. */
-const BRIEF = {
-  'scenarios/one.yaml': { max_duration_s: 5.1, caller: { script: [LINE], speaks_first: true } },
-};
 
 async function run(flags, { files, env } = {}) {
   const cwd = liveProject(files);
@@ -57,7 +53,7 @@ describe.concurrent('with no config', () => {
   it("keeps a bot's secrets and its token out of all that it logs", async (test) => {
     const token = 'single-use-token-9d41c7';
     const onRequest = ({ headers }, response) =>
-      response.end(JSON.stringify({ wsUrl: `ws://${headers.host}/ws-client`, token }));
+      response.end(JSON.stringify({ wsUrl: `wss://${headers.host}/ws-client`, token }));
     const echoSecrets = (call) => {
       const said = [call.request.headers.authorization, SECRET];
       call.socket.send(
@@ -75,7 +71,7 @@ describe.concurrent('with no config', () => {
       expect.objectContaining({
         type: 'tool_call',
         name: 'log_in',
-        arguments: '{"said":["REDACTED","REDACTED"]}',
+        arguments: '{"said":["Bearer REDACTED","REDACTED"]}',
       }),
     );
     expect(output + allText(out)).not.toMatch(/4f9a8b7c6d5e|9d41c7/);
@@ -100,32 +96,35 @@ describe.concurrent('with no config', () => {
   });
 });
 
-describe.concurrent('the wrong protocol is named', () => {
-  const pairs = SOCKET_TRANSPORTS.flatMap((speaks) =>
-    SOCKET_TRANSPORTS.filter((dialled) => dialled !== speaks).map((dialled) => [dialled, speaks]),
-  );
-
-  it.for(pairs)('when %s is dialled and the agent speaks %s', async ([dialled, speaks], test) => {
-    const { code, output } = await run(['--agent', await serveAs(test, speaks), '--transport', dialled], {
-      files: BRIEF,
-    });
-    expect([code, output]).toEqual([2, expect.stringContaining(`use --transport ${speaks},`)]);
-  });
-
-  it('when the agent waits for the caller to speak first', async (test) => {
-    const url = await serveAs(test, 'twilio-stream', (call) => healthyCall(call, { greeting: undefined }));
-    expect((await run(['--agent', url], { files: BRIEF })).output).toContain(
-      'seems to speak Twilio Media Streams',
+it('names the protocol that an agent seems to speak, whichever other was dialled', async (test) => {
+  const cases = [];
+  for (const speaks of SOCKET_TRANSPORTS) {
+    const url = await serveAs(test, speaks);
+    const others = [...SOCKET_TRANSPORTS, 'livekit'].filter((transport) => transport !== speaks);
+    cases.push(
+      ...others.map((transport) => ({ id: `${transport}-to-${speaks}`, speaks, target: { transport, url } })),
     );
-  });
+  }
+  const waitsToBeSpokenTo = await serveAs(test, 'twilio-stream', (call) =>
+    healthyCall(call, { greeting: undefined }),
+  );
+  cases.push({ id: 'no-greeting', speaks: 'twilio-stream', target: { url: waitsToBeSpokenTo } });
 
-  it('when LiveKit is dialled', async (test) => {
-    const env = { LIVEKIT_API_KEY: 'some-key', LIVEKIT_API_SECRET: SECRET };
-    const { output } = await run(['--agent', await serveAs(test, 'pipecat'), '--transport', 'livekit'], {
-      env,
-    });
-    expect(output).toMatch(/HTTP 404.*use --transport pipecat,/);
-  });
+  const brief = { max_duration_s: 5.1, caller: { script: [LINE], speaks_first: true } };
+  const files = {
+    'callback.yaml': { targets: Object.fromEntries(cases.map(({ id, target }) => [id, target])) },
+    ...Object.fromEntries(cases.map(({ id }) => [`wrong/${id}.yaml`, { agent: id, ...brief }])),
+  };
+  const env = { LIVEKIT_API_KEY: 'some-key', LIVEKIT_API_SECRET: SECRET };
+  const { code, results } = await run(['wrong', '--concurrency', '10'], { files, env });
+  const named = results.scenarios.map(({ id, reason }) => [
+    id,
+    /use --transport ([\w-]+),/.exec(reason)?.[1] ?? reason,
+  ]);
+  expect([code, Object.fromEntries(named)]).toEqual([
+    2,
+    Object.fromEntries(cases.map(({ id, speaks }) => [id, speaks])),
+  ]);
 });
 
 it('calibrate measures each socket transport, and later results state it', async (test) => {

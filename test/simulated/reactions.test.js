@@ -85,6 +85,14 @@ describe('a barge-in', () => {
     expect(failedChecks(judge(disturbed, clean).calls[0])).toEqual(['time_to_yield']);
   });
 
+  it('is timed to the real stop, not to a usual pause that came just before it', async () => {
+    const agent = { replies: [withPause(speech(1.1), 0.7, speech(3))], yieldsS: [1.1] };
+    const options = { recognize: (samples) => (samples.length < 4000 ? 'What?' : fromTheStart(samples)) };
+    const disturbed = await simulate(makePlan({ chaos: [BARGE_IN] }), agent, options);
+    const clean = await simulate(makePlan({ scenario: 'clean' }), agent, options);
+    expect(judge(disturbed, clean).calls[0].disturbances[0].yield_s).toBeCloseTo(1.1, 2);
+  });
+
   it('is not_run when its turn never comes, but a failure outranks that', async () => {
     const chaos = [{ ...BARGE_IN, turn: 9 }];
     expect(await callResult({ chaos })).toMatchObject({

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { failedChecks } from '../support/cli.js';
 import { ScriptedAgent } from '../support/scripted-agent.js';
 import { BACKCHANNEL, BARGE_IN, callResult, judge, makePlan, simulate, speech } from '../support/simulate.js';
+import { strengthAt } from '../support/tones.js';
 
 const LIVEKIT = { transport: { name: 'livekit', delay_s: 0.1, calibrated_at: null } };
 const PROFILED = { profiled_limits: ['response_latency_p95_s', 'time_to_yield_p95_s'] };
@@ -131,8 +132,8 @@ describe('a failure names a profile', () => {
     messageOf(await callResult({ chaos: [BARGE_IN], ...plan }, agent), 'time_to_yield');
 
   it('that is the tightest one to fit', async () => {
-    expect(await yieldMessage(PROFILED, { yieldsS: [0.7] })).toMatch(/--profile typical allows 1.20 s\.$/);
-    expect(await yieldMessage(PROFILED, { yieldsS: [1.5] })).toMatch(/--profile relaxed allows 2.00 s\.$/);
+    expect(await yieldMessage(PROFILED, { yieldsS: [0.7] })).toMatch(/--profile typical` allows 1.20 s\.$/);
+    expect(await yieldMessage(PROFILED, { yieldsS: [1.5] })).toMatch(/--profile relaxed` allows 2.00 s\.$/);
   });
 
   it.each([
@@ -202,11 +203,6 @@ it('does not blame the agent for a silence that turns out to be a dead line', as
 
 describe('dtmf', () => {
   const dtmf = (params) => ({ chaos: [{ type: 'dtmf', digits: '1#0', ...params }] });
-  const strength = (samples, hz) => {
-    const along = (wave) =>
-      samples.reduce((sum, sample, i) => sum + sample * wave((2 * Math.PI * hz * i) / 16_000), 0);
-    return Math.hypot(along(Math.sin), along(Math.cos)) / samples.length;
-  };
 
   it('sends each key as an event and as its two tones, and times the reply from the last', async () => {
     const record = await simulate(makePlan(dtmf({ turn: 1 })), { latenciesS: [1.2] });
@@ -218,7 +214,7 @@ describe('dtmf', () => {
       ['0', 520],
     ]);
     const hash = record.left.subarray((at_s + 0.21) * 16_000, (at_s + 0.31) * 16_000);
-    expect([697, 770, 852, 941, 1209, 1336, 1477].filter((hz) => strength(hash, hz) > 1000)).toEqual([
+    expect([697, 770, 852, 941, 1209, 1336, 1477].filter((hz) => strengthAt(hash, hz) > 1000)).toEqual([
       941, 1477,
     ]);
     expect(call).toMatchObject({

@@ -40,7 +40,7 @@ export async function startPipecat() {
     transport === 'pipecat'
       ? { transport, url: `ws://${host}/ws-client?${new URLSearchParams(settings)}` }
       : { transport, url: `http://${host}/`, parameters: settings };
-  return { host, targetFor, stop };
+  return { targetFor, stop };
 }
 
 export async function startLiveKitAgent(server) {

@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { concat, toFloat, toInt16 } from '../../src/audio/pcm.ts';
 import { resample } from '../../src/audio/resample.ts';
-import { makeProject } from './cli.js';
+import { failedChecks, makeProject, REPOSITORY, readResults, startCallback } from './cli.js';
 import { listenAs } from './far-ends.js';
 import { KNOWN_SPEECH, KNOWN_SPEECH_WAV, repeated } from './known-speech.js';
 import { answerWith, playScript } from './socket-agent.js';
 
 export const LINE = { audio: 'line.wav' };
+export const BARGE_IN = { barge_in: { on: 'agent_turn', turn: 2, after_s: 0.5, ...LINE } };
 
 /** A project whose callers play a recording, so that it needs no synthesis. */
 export function liveProject(files = {}) {
@@ -75,4 +77,30 @@ export async function survives(pid) {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return true;
+}
+
+/** Runs a command that makes a run, and sees that it leaves no process behind. */
+export async function run(args, cwd = REPOSITORY, env = {}) {
+  const out = makeProject();
+  const started = startCallback([...args, '--out', out], { cwd, env });
+  const finished = await started.finished;
+  expect(await survives(-started.child.pid)).toBe(false);
+  return { ...finished, out };
+}
+
+/** The checks that failed, by scenario. */
+export function failuresIn(out) {
+  return Object.fromEntries(
+    readResults(out).scenarios.map((scenario) => [scenario.id, failedChecks(scenario)]),
+  );
+}
+
+/** Resolves to the host and port of the reference agent. */
+export async function serveAgent({ onTestFinished }, ...flags) {
+  const agent = startCallback(['agent', 'serve', '--port', '0', ...flags], { cwd: REPOSITORY });
+  onTestFinished(async () => {
+    agent.child.kill();
+    await agent.finished;
+  });
+  return (await agent.printed(/ws:\/\/(127\.0\.0\.1:\d+)/))[1];
 }

@@ -43,7 +43,9 @@ function fittingProfile(
   if (!plan.profiled_limits.includes(limit) || delays.some(({ unbounded }) => unbounded)) return undefined;
   const valuesS = delays.map(({ valueS }) => valueS);
   const name = PROFILE_NAMES.find((candidate) => PROFILES[candidate][limit] >= quantile(valuesS, 0.95)!);
-  return name && `If that is acceptable, --profile ${name} allows ${formatSeconds(PROFILES[name][limit])}.`;
+  return (
+    name && `If that is acceptable, \`run --profile ${name}\` allows ${formatSeconds(PROFILES[name][limit])}.`
+  );
 }
 
 /** Said only where the transport's own delay is what takes a value over its limit. */

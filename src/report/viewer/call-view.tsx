@@ -73,7 +73,7 @@ export function CallView(props: Props): JSX.Element {
       <h2>
         <Badge verdict={call.verdict} /> {call.id}{' '}
         <span class="dim">
-          {call.agent} · seed {call.seed} · {call.duration_s.toFixed(1)} s
+          {call.agent} · {call.transport.name} · seed {call.seed} · {call.duration_s.toFixed(1)} s
         </span>
       </h2>
       {call.reason && <p class="notice">{call.reason}</p>}

@@ -42,12 +42,12 @@ export class RoomPool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.hosts].map(({ child }) => child.kill('SIGKILL') && once(child, 'exit')));
+    await Promise.all([...this.hosts].map(({ child }) => child.kill('SIGKILL') && once(child, 'close')));
   }
 
   private start(): Host {
     const child = fork(packagePath('dist', 'src', 'transports', 'livekit', 'room-process.js'), {
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       execArgv: [],
     });
     const host: Host = { child, lines: new Map(), isRetired: false };
@@ -57,9 +57,13 @@ export class RoomPool {
     });
     // A message to a process that has died is an error, and its exit says all that there is to say.
     child.on('error', () => {});
-    child.on('exit', (code, signal) => {
+    let lastWords = '';
+    child.stderr!.setEncoding('utf8').on('data', (text: string) => {
+      lastWords = /^\w*Error\b.*/m.exec(text)?.[0] ?? lastWords;
+    });
+    child.on('close', (code, signal) => {
       this.hosts.delete(host);
-      const detail = `Callback's LiveKit process ended with ${signal ?? `code ${code}`}. Run \`callback doctor\` to find the cause.`;
+      const detail = `Callback's LiveKit process ended with ${signal ?? `code ${code}`}. ${lastWords}`.trim();
       for (const line of [...host.lines.values()]) {
         line.hear({ type: 'closed', end: { reason: 'aborted', detail } });
         line.hear({ type: 'left', cleanly: false });

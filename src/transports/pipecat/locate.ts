@@ -10,6 +10,12 @@ import { PipecatWire } from './wire.ts';
 
 const USUAL_BOT_RATE_HZ = 24_000;
 
+/** The runner names the address that it listens on, and writes wss:// for any but localhost, even with no TLS. */
+function reachable(named: URL, asked: URL): string {
+  const isOwn = named.port === asked.port && [asked.hostname, '0.0.0.0'].includes(named.hostname);
+  return isOwn ? new URL(named.pathname + named.search, asked).href : named.href;
+}
+
 /** Asks the `/start` endpoint of Pipecat's runner for a socket, and for the token that it may want. */
 async function startSession(target: Target, { headers, signal }: Placement): Promise<Omit<Endpoint, 'wire'>> {
   const answer = await request(target.url, {
@@ -24,7 +30,7 @@ async function startSession(target: Target, { headers, signal }: Placement): Pro
     throw new CallbackError('its answer has no wsUrl.', "Give the bot's /start URL, or its ws:// URL.");
   }
   return {
-    url: withScheme(url, 'ws'),
+    url: withScheme(reachable(new URL(url), new URL(target.url)), 'ws'),
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     secrets: token ? [token] : [],
     namedBy: `${redactUrl(target.url)} named that address.`,

@@ -33,7 +33,7 @@ class Addresses {
     const { hostname, port, pathname, search } = new URL(named);
     // Agents write wss:// and their Host header, with or without its port, even where they have no TLS.
     const isOwn = [this.reached, new URL(this.published)].some(
-      (own) => own.hostname === hostname && (port === '' || port === own.port),
+      (own) => own.hostname === hostname && (port === own.port || (port === '' && own.protocol === 'http:')),
     );
     if (!isOwn) return named;
     const local = new URL(this.reached);

@@ -55,10 +55,10 @@ const SAID = expect.arrayContaining([
 
 describeUnless(FRAMEWORKS_NEED, 'the example on Pipecat', () => {
   it('passes time_to_yield with its interruptions on and fails with them off, on both serializers', async (test) => {
-    const { targetFor, host, stop } = await startPipecat();
+    const { targetFor, stop } = await startPipecat();
     test.onTestFinished(stop);
     const ran = await barge({
-      on: [{ transport: 'pipecat', url: `http://${host}/start` }, ON_REPLY],
+      on: [targetFor('pipecat', {}), ON_REPLY],
       off: [targetFor('pipecat', { interruptions: 'off' }), ON_REPLY],
       'twilio-on': [targetFor('twilio-stream', {}), ON_REPLY],
       'twilio-off': [targetFor('twilio-stream', { interruptions: 'off' }), ON_REPLY],

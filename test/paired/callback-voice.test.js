@@ -19,7 +19,11 @@ describeWith(
       const env = { ORT_DISABLE_TELEMETRY: '1', PYTHONUNBUFFERED: '1' };
       await start(PEER, ['init'], { cwd, env }).finished;
       const port = await freePort();
-      const agent = start(PEER, ['agent', 'serve', '--buggy', '--port', String(port)], { cwd, env });
+      // Its speech models would make another test's frames late.
+      const agent = start('nice', ['-n', '19', PEER, 'agent', 'serve', '--buggy', '--port', String(port)], {
+        cwd,
+        env,
+      });
       onTestFinished(() => process.kill(-agent.child.pid, 'SIGKILL'));
       const isUp = () =>
         fetch(`http://127.0.0.1:${port}/health`).then(
