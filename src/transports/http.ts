@@ -24,7 +24,9 @@ export function networkCause(error: unknown): string {
 }
 
 export function statusRemedy(status: number, refusedRemedy = HEADERS_REMEDY): string {
-  if (status === 401 || status === 403) return refusedRemedy;
+  if (status === 401) return refusedRemedy;
+  // FastAPI turns a socket with an unknown path away with this status too.
+  if (status === 403) return `Check the URL's path. ${refusedRemedy}`;
   return status >= 500 ? "See the agent's own log" : "Check the URL's path";
 }
 
