@@ -4,6 +4,11 @@ import { configSchema } from '../dist/src/scenario/config-schema.js';
 import { scenarioSchema } from '../dist/src/scenario/scenario-schema.js';
 import { commonFields, liveKitFields, twilioFields } from '../dist/src/scenario/target-schema.js';
 
+/** Zod leaves out the default of a field that is converted from text, which all numbers are. */
+function keepDefault({ zodSchema, jsonSchema }) {
+  if (zodSchema.def.type === 'default') jsonSchema.default = zodSchema.def.defaultValue;
+}
+
 function cell(text) {
   return String(text).replaceAll('|', '\\|');
 }
@@ -59,7 +64,7 @@ function commandSections(command, prefix) {
 /** Each generated file's text, by its path in the repository. */
 export function referenceFiles() {
   const [config, scenario] = [configSchema, scenarioSchema].map((schema) =>
-    z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }),
+    z.toJSONSchema(schema, { io: 'input', target: 'draft-7', override: keepDefault }),
   );
   const { caller, chaos, expect } = scenario.properties;
   const target = config.properties.targets.additionalProperties;

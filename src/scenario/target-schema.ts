@@ -77,9 +77,9 @@ export const twilioFields = {
   account_sid_env: variable()
     .optional()
     .describe('The variable that holds the account SID. By default `TWILIO_ACCOUNT_SID`, if that is set.'),
-  public_url: url()
+  public_url: name()
     .optional()
-    .describe('The URL, or only the host, that the agent checks signatures against.'),
+    .describe('The URL that the agent checks signatures against. Its path may be left out.'),
   stream_url: url().optional().describe('The socket to dial in place of the one that the TwiML names.'),
   webhook_method: choice(['POST', 'GET']).default('POST').describe('How the webhook is requested.'),
   from_number: name().optional().describe("The webhook's `From`. By default +12025550100."),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { BUGGY_FAILURES } from '../support/buggy-failures.js';
-import { REPOSITORY } from '../support/cli.js';
-import { failuresIn, run } from '../support/live.js';
+import { failuresIn, REPOSITORY } from '../support/cli.js';
+import { run } from '../support/live.js';
 import { LIVEKIT_NEEDS, startLiveKit } from '../support/livekit.js';
 import { describeUnless } from '../support/peers.js';
 

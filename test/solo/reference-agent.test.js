@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { makeProject, REPOSITORY, readResults } from '../support/cli.js';
-import { failuresIn, run, serveAgent } from '../support/live.js';
+import { failuresIn, makeProject, REPOSITORY, readResults } from '../support/cli.js';
+import { run, serveAgent } from '../support/live.js';
 
 const SHARED_CACHE = { 'callback.yaml': { cache_dir: join(REPOSITORY, '.callback', 'cache') } };
 

@@ -64,3 +64,10 @@ export function readEvents(run, callId) {
 export function failedChecks({ findings }) {
   return [...new Set(findings.filter(({ verdict }) => verdict === 'fail').map(({ check }) => check))].sort();
 }
+
+/** The checks that failed, by scenario. */
+export function failuresIn(out) {
+  return Object.fromEntries(
+    readResults(out).scenarios.map((scenario) => [scenario.id, failedChecks(scenario)]),
+  );
+}

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { concat, toFloat, toInt16 } from '../../src/audio/pcm.ts';
 import { resample } from '../../src/audio/resample.ts';
-import { failedChecks, makeProject, REPOSITORY, readResults, startCallback } from './cli.js';
+import { makeProject, REPOSITORY, startCallback } from './cli.js';
 import { listenAs } from './far-ends.js';
 import { KNOWN_SPEECH, KNOWN_SPEECH_WAV, repeated } from './known-speech.js';
 import { answerWith, playScript } from './socket-agent.js';
@@ -86,13 +86,6 @@ export async function run(args, cwd = REPOSITORY, env = {}) {
   const finished = await started.finished;
   expect(await survives(-started.child.pid)).toBe(false);
   return { ...finished, out };
-}
-
-/** The checks that failed, by scenario. */
-export function failuresIn(out) {
-  return Object.fromEntries(
-    readResults(out).scenarios.map((scenario) => [scenario.id, failedChecks(scenario)]),
-  );
 }
 
 /** Resolves to the host and port of the reference agent. */
