@@ -19,6 +19,8 @@ export interface Conversation {
   keys: EventOf<'caller_keys'>[];
   effects: EventOf<'line_effect'>[];
   clears: EventOf<'clear'>[];
+  /** Whether the agent told its state, as one on a framework does. */
+  toldState: boolean;
   sounds: Span[];
   stretches: Stretch[];
   line: LineConditions;
@@ -44,6 +46,7 @@ export function readConversation({ plan, events, heard }: CallRecord): Conversat
     keys: eventsOf(events, 'caller_keys'),
     effects: eventsOf(events, 'line_effect'),
     clears: eventsOf(events, 'clear'),
+    toldState: events.some(({ type }) => type === 'agent_state'),
     sounds: heard.sounds,
     stretches: heard.stretches,
     line: new LineConditions(events, TRANSPORTS[plan.transport.name].jitterMemoryS),

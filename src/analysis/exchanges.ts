@@ -1,4 +1,5 @@
 import { probeAfterS } from '../core/limits.ts';
+import type { Span } from '../core/spans.ts';
 import { isClosing } from '../core/text.ts';
 import { round3, toSeconds } from '../core/time.ts';
 import { answerKind } from '../core/turns.ts';
@@ -20,6 +21,7 @@ export interface Reply {
 
 export interface DeadAir {
   prompt: Utterance;
+  fromS: number;
   waitedS: number;
   after: 'slow' | 'woke_up' | 'gone';
 }
@@ -45,10 +47,15 @@ function needsAnswer({ plan, line }: Conversation, prompt: Utterance): boolean {
   return !endsCall && !line.mostlyLost(prompt.voiced);
 }
 
-/** An agent may wait for the keys that follow a line, or answer while they are still being pressed. */
-function askedAtS({ keys }: Conversation, prompt: Utterance, replyS: number): number {
+/** Keys that follow a line are a part of what it asks, so speech that is over before they are is no answer. */
+function withKeys({ keys }: Conversation, prompt: Utterance): Span {
   const pressed = keys.findLast(({ line }) => line !== undefined && line === prompt.line);
-  return Math.max(prompt.end_s, Math.min(pressed?.end_s ?? 0, replyS));
+  return { start_s: prompt.start_s, end_s: pressed?.end_s ?? prompt.end_s };
+}
+
+/** Other keys need no answer, but an agent may wait for them to end. */
+function quietFromS({ keys }: Conversation, asked: Span, beforeS: number): number {
+  return Math.max(asked.end_s, keys.findLast(({ t_s }) => t_s < beforeS)?.end_s ?? 0);
 }
 
 /** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
@@ -62,20 +69,23 @@ export function findExchanges(conversation: Conversation): Exchanges {
   };
   for (const prompt of prompts.filter(({ kind, finished }) => kind !== 'probe' && finished)) {
     const untilS = nextPromptS(conversation, prompt.start_s);
+    const asked = withKeys(conversation, prompt);
     const speech = stretches.find(
-      (stretch) => stretch.start_s < untilS && answerKind(prompt, stretch) !== 'none',
+      (stretch) => stretch.start_s < untilS && answerKind(asked, stretch) !== 'none',
     );
     if (!speech) {
-      const waitedS = untilS - askedAtS(conversation, prompt, untilS);
+      const fromS = quietFromS(conversation, asked, untilS);
+      const waitedS = untilS - fromS;
       if (!needsAnswer(conversation, prompt)) continue;
       if (waitedS >= probeAfterS(plan.limits) - ROUNDING_S)
-        exchanges.deadAir.push({ prompt, waitedS, after: afterDeadAir(conversation, untilS) });
+        exchanges.deadAir.push({ prompt, fromS, waitedS, after: afterDeadAir(conversation, untilS) });
       else if (prompt === prompts.at(-1)) exchanges.awaitingAnswer = true;
       continue;
     }
     exchanges.answeredCount++;
-    if (answerKind(prompt, speech) !== 'answer' || line.mostlyLost(prompt.voiced)) continue;
-    const fromS = askedAtS(conversation, prompt, speech.start_s);
+    const fromS = quietFromS(conversation, asked, speech.start_s);
+    if (answerKind({ ...asked, end_s: fromS }, speech) !== 'answer' || line.mostlyLost(prompt.voiced))
+      continue;
     const heldS = line.heldS(fromS - toSeconds(1));
     const latencyS = round3(Math.max(0, speech.start_s - fromS - heldS));
     const doubtS = line.doubtS({ start_s: fromS, end_s: speech.start_s }, heldS);

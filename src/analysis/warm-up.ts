@@ -16,7 +16,8 @@ export const WARM_UP = `By default a LiveKit agent does not hear the caller for 
  */
 export function warmUpCause(call: Timeline, utterance: Utterance): string | undefined {
   const firstSoundS = call.stretches[0]?.start_s;
-  if (call.plan.transport.name !== 'livekit' || firstSoundS === undefined) return undefined;
+  const isOnLiveKitAgents = call.plan.transport.name === 'livekit' && call.toldState;
+  if (!isOnLiveKitAgents || firstSoundS === undefined) return undefined;
   const isSpeaking = call.stretches.some(
     ({ start_s, end_s }) => start_s <= utterance.start_s && end_s > utterance.start_s,
   );

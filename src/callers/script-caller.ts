@@ -49,7 +49,7 @@ export class ScriptCaller implements Caller {
     this.followTurns(agent);
     for (const { id, keysAt } of this.chaos) {
       const keys = keysAt?.(nowS);
-      if (keys) this.actions.press(keys, nowS, { chaos_id: id });
+      if (keys) this.keysEndS = this.actions.press(keys, nowS, { chaos_id: id });
     }
     if (nowS < this.speakingUntilS || nowS < (this.silence?.untilS ?? 0)) return;
     const quietS = agent.heardUntilS - Math.max(this.lastSoundS, this.speakingUntilS, this.keysEndS);
@@ -114,7 +114,8 @@ export class ScriptCaller implements Caller {
     const isLastAnswer = this.linesSaid === this.plan.script.length && this.prompt.kind !== 'farewell';
     // An agent that checks in every few seconds must not keep the caller on the line for ever.
     const mayHaveMore = isLastAnswer && this.lastSoundS - this.prompt.endS < LONGEST_PATIENCE_S;
-    const patient = mayResume || mayAnswerLate || mayHaveMore;
+    const mayAnswerKeys = this.keysEndS > this.lastSoundS;
+    const patient = mayResume || mayAnswerLate || mayHaveMore || mayAnswerKeys;
     return Math.max(this.plan.turn_wait_s, patient ? PATIENT_WAIT_S : 0);
   }
 
@@ -165,7 +166,8 @@ export class ScriptCaller implements Caller {
     this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind: 'turn', line });
     for (const { id, keysAfter } of this.chaos) {
       const keys = keysAfter?.(line);
-      if (keys) this.keysEndS = this.actions.press(keys, this.prompt.endS, { chaos_id: id, line });
+      if (keys)
+        this.prompt.endS = this.keysEndS = this.actions.press(keys, this.prompt.endS, { chaos_id: id, line });
     }
   }
 

@@ -25,7 +25,7 @@ export const TRANSPORTS = {
   livekit: {
     title: 'LiveKit',
     takesHttp: true,
-    usualDelayS: 0.09,
+    usualDelayS: 0.1,
     jitterMemoryS: 6,
     signsCalls: true,
     silenceRemedy: "See the agent's own log, as it did join the room.",

@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallbackError } from '../core/errors.ts';
 import type { Env, Scrub } from '../core/secrets.ts';
-import { PORT_PLACEHOLDER, type Target, withPort } from '../core/target.ts';
+import { isLoopback, PORT_PLACEHOLDER, type Target, withPort } from '../core/target.ts';
 import { printable } from '../core/text.ts';
 import { isBundled } from '../scenario/targets.ts';
 
@@ -21,8 +21,12 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-async function isListening(host: string, port: number): Promise<boolean> {
-  const socket = connect({ host, port });
+function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol.endsWith('s:') ? 443 : 80));
+}
+
+async function isListening(address: URL): Promise<boolean> {
+  const socket = connect({ host: address.hostname.replace(/^\[|\]$/g, ''), port: portOf(address) });
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(1000) });
     return true;
@@ -61,44 +65,11 @@ export class AgentProcess {
 
   /** Resolves, once its URL takes connections, to the target with its port filled in. */
   async start(env: Env, signal: AbortSignal, onFault: (error: unknown) => void): Promise<Target> {
-    const { label, launch } = this.target;
-    const running = onPort(this.target, await freePort());
-    const { url } = running;
-    // A LiveKit agent listens nowhere. Its URL is the server's, which the command may or may not start.
-    const isWorker = this.target.transport === 'livekit';
-    const address = new URL(url);
-    const host = address.hostname.replace(/^\[|\]$/g, '');
-    const port = Number(address.port || (address.protocol.endsWith('s:') ? 443 : 80));
-    // Calling whatever is there would judge another agent than the one that the command starts.
-    if (!isWorker && (await isListening(host, port))) {
-      const remedy = `Stop it, or write ${PORT_PLACEHOLDER} in the target's url and command to get a free port.`;
-      throw new CallbackError(
-        `Something already listens on ${address.host}, where "${label}" should start.`,
-        remedy,
-      );
-    }
-    signal.throwIfAborted();
-    // A worker that took the server's port for its own would fail to start.
-    this.spawn(isWorker && url === this.target.url ? await freePort() : port, env);
-    if (isWorker) {
-      this.child!.on('close', (code) => {
-        if (code !== 0 && !this.stopping) onFault(this.failure(this.exit!, 'Fix its command.'));
-      });
-    }
-
-    // With no server there, the first call says so.
-    if (isWorker && isBundled(this.target)) return running;
-    const deadlineMs = performance.now() + launch!.readyTimeoutS * 1000;
-    while (!(await isListening(host, port))) {
-      if (this.exit)
-        throw this.failure(`${this.exit} before it listened on ${address.host}`, 'Fix its command.');
-      if (performance.now() > deadlineMs) {
-        const cause = `did not listen on ${address.host} within ${launch!.readyTimeoutS} s`;
-        throw this.failure(cause, 'Check the port in its url, or raise ready_timeout_s.');
-      }
-      await sleep(POLL_MS);
-      signal.throwIfAborted();
-    }
+    const port = await freePort();
+    const running = onPort(this.target, port);
+    const address = new URL(running.url);
+    if (running.transport === 'livekit') await this.startWorker(address, port, env, signal, onFault);
+    else await this.startServer(address, env, signal);
     return running;
   }
 
@@ -110,6 +81,56 @@ export class AgentProcess {
     for (let waitedMs = 0; !this.exit && waitedMs < STOP_GRACE_MS; waitedMs += 10) await sleep(10);
     this.killAll();
     process.off('exit', this.killAll);
+  }
+
+  private async startServer(address: URL, env: Env, signal: AbortSignal): Promise<void> {
+    const { label, launch } = this.target;
+    // Calling whatever is there would judge another agent than the one that the command starts.
+    if (await isListening(address)) {
+      throw new CallbackError(
+        `Something already listens on ${address.host}, where "${label}" should start.`,
+        `Stop it, or write ${PORT_PLACEHOLDER} in the target's url and command to get a free port.`,
+      );
+    }
+    signal.throwIfAborted();
+    this.spawn(portOf(address), env);
+    if (await this.comesUp(address, signal)) return;
+    const cause = `did not listen on ${address.host} within ${launch!.readyTimeoutS} s`;
+    throw this.failure(cause, 'Check the port in its url, or raise ready_timeout_s.');
+  }
+
+  /** A LiveKit agent listens nowhere, so its calls would not show that it has crashed. Its URL is the server's. */
+  private async startWorker(
+    server: URL,
+    port: number,
+    env: Env,
+    signal: AbortSignal,
+    onFault: (error: unknown) => void,
+  ): Promise<void> {
+    const { label, launch } = this.target;
+    signal.throwIfAborted();
+    this.spawn(port, env);
+    this.child!.on('close', (code) => {
+      if (code !== 0 && !this.stopping) onFault(this.failure(this.exit!, 'Fix its command.'));
+    });
+    const mayStartServer = isLoopback(server.href) && !isBundled(this.target);
+    if (!mayStartServer || (await this.comesUp(server, signal))) return;
+    throw new CallbackError(
+      `No LiveKit server listened on ${server.host} within ${launch!.readyTimeoutS} s.`,
+      `Start it, or check the url of the target "${label}".`,
+    );
+  }
+
+  private async comesUp(address: URL, signal: AbortSignal): Promise<boolean> {
+    const deadlineMs = performance.now() + this.target.launch!.readyTimeoutS * 1000;
+    while (!(await isListening(address))) {
+      if (this.exit)
+        throw this.failure(`${this.exit} before it listened on ${address.host}`, 'Fix its command.');
+      if (performance.now() > deadlineMs) return false;
+      await sleep(POLL_MS);
+      signal.throwIfAborted();
+    }
+    return true;
   }
 
   private spawn(port: number, env: Env): void {

@@ -3,7 +3,7 @@ import { ownWavSamples } from '../audio/wav.ts';
 import { DEAF_LISTENER } from '../core/line.ts';
 import { isHttpUrl, type Target, withScheme } from '../core/target.ts';
 import { FRAME_MS, FRAME_SAMPLES, SAMPLE_RATE_HZ } from '../core/time.ts';
-import type { TransportName } from '../core/transports.ts';
+import { TRANSPORTS, type TransportName } from '../core/transports.ts';
 import { KNOWN_SPEECH } from '../speech/live-vad.ts';
 import { withoutLogin } from '../transports/http.ts';
 import { openTransport } from '../transports/index.ts';
@@ -88,8 +88,10 @@ export async function guessProtocol(
   const ifOther = (speaks: TransportName) => (speaks === target.transport ? undefined : speaks);
   const kind = await serverKind(target.url, signal);
   if (kind === 'livekit') return ifOther(kind);
-  if (kind === 'absent' || isHttpUrl(target.url)) return undefined;
-  for (const transport of SOCKET_PROTOCOLS.filter(ifOther)) {
+  if (kind === 'absent') return undefined;
+  const fitsUrl = (transport: TransportName): boolean =>
+    !isHttpUrl(target.url) || TRANSPORTS[transport].takesHttp;
+  for (const transport of SOCKET_PROTOCOLS.filter(ifOther).filter(fitsUrl)) {
     if (signal.aborted) break;
     const speaks = await tryProtocol({ ...target, transport, sampleRateHz: SAMPLE_RATE_HZ }, options, signal);
     if (speaks) return ifOther(speaks);

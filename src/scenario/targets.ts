@@ -103,7 +103,16 @@ export function resolveTarget(agent: string, project: Project, flags: DialFlags 
     return targetFrom(redactUrl(url), config, project, flags);
   }
   const config = configuredTarget(agent, project);
-  return config ? targetFrom(agent, config, project, flags) : bundledTarget(agent, project, flags);
+  if (!config) return bundledTarget(agent, project, flags);
+  const target = targetFrom(agent, config, project, flags);
+  const server = project.env.LIVEKIT_URL || target.url;
+  if (config.transport === undefined && target.transport === 'livekit' && server !== target.url) {
+    throw new CallbackError(
+      `The target "${agent}" is not at LIVEKIT_URL, and does not say that it is on LiveKit.`,
+      `Give the server's URL with --agent, or add "transport: livekit" to the target.`,
+    );
+  }
+  return target;
 }
 
 /** A flag that changed nothing would leave its user thinking that something else had been tested. */

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { channelOf } from '../../src/audio/pcm.ts';
 import { ownWavSamples } from '../../src/audio/wav.ts';
 import { callback, readEvents, readResults, startCallback } from '../support/cli.js';
-import { allText, healthyCall, liveProject, survives } from '../support/live.js';
+import { allText, healthyCall, LINE, liveProject, survives } from '../support/live.js';
 import { joinRooms, LIVEKIT_NEEDS, startLiveKit } from '../support/livekit.js';
 import { describeUnless } from '../support/peers.js';
 import { strengthAt } from '../support/tones.js';
@@ -22,9 +22,12 @@ describeUnless(LIVEKIT_NEEDS, 'on a real LiveKit server', () => {
   afterAll(() => shared.stop());
 
   /** Starts a run, with an agent in its rooms if `onCall` is given. Each test has a room prefix of its own. */
-  async function start({ onTestFinished, task }, { server = shared, onCall, target, env, files } = {}) {
+  async function start(
+    { onTestFinished, task },
+    { server = shared, onCall, publishes, target, env, files } = {},
+  ) {
     const prefix = `test${task.id.replace(/\W/g, '')}`;
-    if (onCall) onTestFinished((await joinRooms(server, onCall, prefix)).close);
+    if (onCall) onTestFinished((await joinRooms(server, onCall, { prefix, publishes })).close);
     const targets = { mine: { transport: 'livekit', room_prefix: prefix, ...target } };
     const cwd = liveProject({ 'callback.yaml': { targets }, ...files });
     const run = startCallback(['run', '--out', 'out'], { cwd, env: { ...server.env, ...env } });
@@ -132,6 +135,17 @@ describeUnless(LIVEKIT_NEEDS, 'on a real LiveKit server', () => {
     );
     const withBoth = frames.filter((frame) => strengthAt(frame, 500) > 500 && strengthAt(frame, 1500) > 500);
     expect(withBoth.length).toBeGreaterThan(50);
+  });
+
+  it('speaks to an agent that has only subscribed, and sees it leave', async (test) => {
+    const onCall = (call) =>
+      call.on('audio', (samples) => samples.some((sample) => sample > 1000) && call.emit('end'));
+    const files = { 'scenarios/one.yaml': { caller: { script: [LINE], speaks_first: true } } };
+    const { call } = await (await start(test, { onCall, publishes: false, files })).finished;
+    expect([call.speech.caller.length, call.reason]).toEqual([
+      1,
+      expect.stringContaining('before it hung up'),
+    ]);
   });
 
   it('calibrate finds its echo, and leaves no room behind', async () => {

@@ -109,6 +109,10 @@ it('names the protocol that an agent seems to speak, whichever other was dialled
     healthyCall(call, { greeting: undefined }),
   );
   cases.push({ id: 'no-greeting', speaks: 'twilio-stream', target: { url: waitsToBeSpokenTo } });
+  const onRequest = (_, response) =>
+    response.end('<Response><Connect><Stream url="/"/></Connect></Response>');
+  const webhook = (await serveAs(test, 'twilio-stream', healthyCall, { onRequest })).replace('ws', 'http');
+  cases.push({ id: 'webhook', speaks: 'twilio-stream', target: { transport: 'pipecat', url: webhook } });
 
   const brief = { max_duration_s: 5.1, caller: { script: [LINE], speaks_first: true } };
   const files = {

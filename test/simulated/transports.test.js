@@ -82,8 +82,12 @@ describe('an agent that flushes whenever the caller starts, as Pipecat does', ()
 
 describe("LiveKit's warm-up", () => {
   const onGreeting = (after_s, say = BARGE_IN.say) => [{ ...BARGE_IN, turn: 1, after_s, say }];
+  const onFramework = (options) => (clock, line) => {
+    line.report({ type: 'agent_state', state: 'listening' });
+    return scripted(clock, line, options);
+  };
   const deafAtFirst = (clock, line) => {
-    const agent = scripted(clock, line, { greeting: speech(6) });
+    const agent = onFramework({ greeting: speech(6) })(clock, line);
     return { hear: (frame) => clock.nowMs() > 3000 && agent.hear(frame), close: () => agent.close() };
   };
 
@@ -109,16 +113,21 @@ describe("LiveKit's warm-up", () => {
 
   it.each([
     ['on another transport', { chaos: onGreeting(1.8) }, deafAtFirst],
-    ['on a later turn', { ...LIVEKIT, chaos: [BARGE_IN] }, { overlap: 'ignore' }],
+    ['on a later turn', { ...LIVEKIT, chaos: [BARGE_IN] }, onFramework({ overlap: 'ignore' })],
+    [
+      'for an agent that is not on LiveKit Agents',
+      { ...LIVEKIT, chaos: onGreeting(0.5) },
+      { greeting: speech(3), overlap: 'ignore' },
+    ],
     [
       'if the agent stopped within it',
       { ...LIVEKIT, chaos: onGreeting(0.5) },
-      { greeting: speech(6), yieldsS: [0.9] },
+      onFramework({ greeting: speech(6), yieldsS: [0.9] }),
     ],
     [
       'if the agent talked on long after it',
       { ...LIVEKIT, chaos: onGreeting(2.6) },
-      { greeting: speech(9), overlap: 'ignore' },
+      onFramework({ greeting: speech(9), overlap: 'ignore' }),
     ],
   ])('is not named %s', async (_, plan, agent) => {
     const call = await callResult(plan, agent);
@@ -223,10 +232,23 @@ describe('dtmf', () => {
     });
   });
 
-  it('lets an agent answer the line while silent keys are still being pressed', async () => {
-    const record = await simulate(makePlan(dtmf({ turn: 1, digits: '1'.repeat(40), send: 'events' })));
-    expect(record.keys).toHaveLength(40);
-    expect(judge(record).calls[0]).toMatchObject({ verdict: 'pass', replies: [{ latency_s: 0 }, {}] });
+  it('does not time a reply that began over silent keys and ran on past them', async () => {
+    const call = await callResult(dtmf({ turn: 1, digits: '1'.repeat(10), send: 'events' }));
+    expect([call.verdict, call.replies.length]).toEqual(['pass', 1]);
+  });
+
+  it('does not take speech that was over before the last key for an answer', async () => {
+    const call = await callResult(dtmf({ turn: 1, digits: '1'.repeat(40), send: 'events' }));
+    expect(failedChecks(call)).toEqual(['dead_air']);
+    expect(messageOf(call, 'dead_air')).toContain('after the keys that followed "Book a table"');
+  });
+
+  it('at a set time does not count against an agent that waits for the tones to end', async () => {
+    const call = await callResult(dtmf({ on: 'time', at_s: 4.7, digits: '1'.repeat(10) }));
+    expect(call).toMatchObject({
+      verdict: 'pass',
+      replies: [{ at_s: call.disturbances[0].end_s, latency_s: expect.closeTo(0.7, 2) }, {}],
+    });
   });
 
   it('acts at a time, and has not landed if the call was over by then', async () => {

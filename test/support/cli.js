@@ -23,17 +23,21 @@ export function start(file, args, { cwd, env } = {}) {
   const child = spawn(file, args, { cwd, env: { ...process.env, npm_command: '', ...env }, detached: true });
   const startMs = performance.now();
   let output = '';
+  let isClosed = false;
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => {
       output += text;
     });
   }
   const finished = new Promise((resolve) => {
-    child.on('close', (code) => resolve({ code, output, elapsedS: (performance.now() - startMs) / 1000 }));
+    child.on('close', (code) => {
+      isClosed = true;
+      resolve({ code, output, elapsedS: (performance.now() - startMs) / 1000 });
+    });
   });
   const printed = async (pattern) => {
     while (!pattern.test(output)) {
-      if (child.exitCode !== null) throw new Error(`It exited before printing ${pattern}:\n${output}`);
+      if (isClosed) throw new Error(`It exited before printing ${pattern}:\n${output}`);
       await new Promise((resolve) => setTimeout(resolve, 20));
     }
     return pattern.exec(output);

@@ -33,7 +33,9 @@ export async function startLiveKit() {
     '--config',
     join(makeProject({ 'livekit.yaml': config }), 'livekit.yaml'),
   ]);
-  await printed(/starting LiveKit server/);
+  // A port that was free a moment ago may have gone to another test.
+  const [, portWasTaken] = await printed(/starting LiveKit server|(address already in use)/);
+  if (portWasTaken) return startLiveKit();
   const url = `ws://127.0.0.1:${port}`;
   const rooms = new RoomServiceClient(url, API_KEY, API_SECRET);
   const stop = () => {
@@ -61,7 +63,7 @@ async function loadLibrary() {
   return rtc;
 }
 
-async function answerRoom(server, { name, metadata }, onCall) {
+async function answerRoom(server, { name, metadata }, onCall, publishes) {
   const rtc = await library;
   const room = new rtc.Room();
   const { callback_call_id: callId, callback_run_id: runId } = JSON.parse(metadata);
@@ -91,12 +93,12 @@ async function answerRoom(server, { name, metadata }, onCall) {
   const token = new AccessToken(API_KEY, API_SECRET, { identity: 'agent' });
   token.addGrant({ roomJoin: true, room: name, canUpdateOwnMetadata: true });
   await room.connect(server.url, await token.toJwt(), { autoSubscribe: true });
-  call.audio = await call.publish(rtc.TrackSource.SOURCE_MICROPHONE);
+  if (publishes) call.audio = await call.publish(rtc.TrackSource.SOURCE_MICROPHONE);
   onCall(call);
 }
 
 /** An agent on the bare library that joins every room with `prefix`. Its calls are like those of `listenAs`. */
-export async function joinRooms(server, onCall, prefix = 'callback') {
+export async function joinRooms(server, onCall, { prefix = 'callback', publishes = true } = {}) {
   library ??= loadLibrary();
   await library;
   const seen = new Set();
@@ -107,7 +109,7 @@ export async function joinRooms(server, onCall, prefix = 'callback') {
         if (seen.has(room.name) || !room.name.startsWith(`${prefix}-`)) continue;
         seen.add(room.name);
         // A caller may hang up before it is answered.
-        answerRoom(server, room, onCall).catch(() => {});
+        answerRoom(server, room, onCall, publishes).catch(() => {});
       }
     }
   };

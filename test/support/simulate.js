@@ -96,6 +96,7 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
       audio: (samples) => deliver(() => listener.audio(samples.slice())),
       clear: () => deliver(() => listener.clear()),
       mark: (onPlayed) => deliver(() => listener.mark(onPlayed)),
+      report: (report) => deliver(() => listener.report(report)),
       late: (lateMs) => deliver(() => listener.late(lateMs)),
       trackAudio: (...piece) => deliver(() => listener.trackAudio(...piece)),
       hangUp: () => deliver(() => listener.closed({ reason: 'agent_hangup' })),

@@ -55,6 +55,13 @@ describe('--transport', () => {
     expect(plan({ config: { targets: { room: { transport: 'livekit' } } } })).toMatch(/variable LIVEKIT_URL/);
   });
 
+  it("does not take another agent's socket for the LiveKit server", () => {
+    const env = { ...KEYS, LIVEKIT_URL: 'wss://project.example' };
+    expect(plan({ env, config: { targets: { pcm: { url: 'ws://a' } } }, transport: 'livekit' })).toMatch(
+      /not at LIVEKIT_URL/,
+    );
+  });
+
   it('is asked for by a web URL', () => {
     expect(plan({ agent: 'http://a/voice' })).toMatch(/--transport twilio-stream/);
     expect(plan({ config: { targets: { a: { url: 'http://a/voice' } } } })).toMatch(

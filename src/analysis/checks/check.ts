@@ -4,6 +4,7 @@ import { quantile } from '../../core/quantile.ts';
 import type { Finding, Metrics } from '../../core/results.ts';
 import { formatSeconds, printable } from '../../core/text.ts';
 import { TRANSPORTS } from '../../core/transports.ts';
+import type { Utterance } from '../conversation.ts';
 import type { Timeline } from '../timeline.ts';
 
 const NOTABLE_DELAY_S = 0.01;
@@ -95,4 +96,9 @@ export function withCause(message: string, cause: string | undefined): string {
 
 export function quoted(text: string): string {
   return `"${printable(text, 60)}"`;
+}
+
+/** `untilS` is the caller's last sound or key. */
+export function whatWasAsked({ text, end_s }: Utterance, untilS: number): string {
+  return untilS > end_s ? `the keys that followed ${quoted(text)}` : quoted(text);
 }

@@ -2,7 +2,7 @@ import { formatSeconds } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Timeline } from '../timeline.ts';
 import { warmUpCause } from '../warm-up.ts';
-import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
+import { type Check, type CheckFinding, judgeCount, quantileOf, whatWasAsked } from './check.ts';
 
 const AFTERWARDS = {
   slow: 'was slow: its answer came as the caller probed',
@@ -11,12 +11,12 @@ const AFTERWARDS = {
 };
 
 function faultsOf(call: Timeline) {
-  return call.deadAir.map(({ prompt, waitedS, after }) => ({
+  return call.deadAir.map(({ prompt, fromS, waitedS, after }) => ({
     call: call.plan.id,
     cause: warmUpCause(call, prompt),
-    at_s: prompt.end_s,
-    end_s: round3(prompt.end_s + waitedS),
-    message: `The agent said nothing for ${formatSeconds(waitedS)} after ${quoted(prompt.text)} and ${AFTERWARDS[after]}`,
+    at_s: fromS,
+    end_s: round3(fromS + waitedS),
+    message: `The agent said nothing for ${formatSeconds(waitedS)} after ${whatWasAsked(prompt, fromS)} and ${AFTERWARDS[after]}`,
   }));
 }
 

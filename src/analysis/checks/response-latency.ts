@@ -1,7 +1,7 @@
 import { formatSeconds } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import type { Timeline } from '../timeline.ts';
-import { type Check, type Delay, judgeDelays, quantileOf, quoted } from './check.ts';
+import { type Check, type Delay, judgeDelays, quantileOf, whatWasAsked } from './check.ts';
 
 function delaysOf({ plan, replies }: Timeline): Delay[] {
   return replies.map(({ prompt, fromS, latencyS, heldS, doubtS }) => ({
@@ -10,7 +10,7 @@ function delaysOf({ plan, replies }: Timeline): Delay[] {
     end_s: round3(fromS + heldS + latencyS),
     valueS: latencyS,
     doubtS,
-    message: `The agent took ${formatSeconds(latencyS)} to answer ${quoted(prompt.text)}`,
+    message: `The agent took ${formatSeconds(latencyS)} to answer ${whatWasAsked(prompt, fromS)}`,
   }));
 }
 

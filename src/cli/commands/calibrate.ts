@@ -18,39 +18,31 @@ interface CalibrateFlags extends ConfigFlag, DialFlags {
 const ANY_SOCKET = 'ws://127.0.0.1';
 const NAME_WIDTH = 15;
 
-function agentFor(transport: TransportName, { config, env }: Project): string | undefined {
-  if (transport !== 'livekit') return ANY_SOCKET;
-  const [name] = Object.entries(config.targets).find(([, target]) => target.transport === 'livekit') ?? [];
-  return name ?? (env.LIVEKIT_URL || undefined);
-}
-
-function targetsFor(project: Project, flags: CalibrateFlags): Map<TransportName, Target | undefined> {
-  if (flags.agent !== undefined) {
-    const target = resolveTarget(flags.agent, project, flags);
-    refuseUnusedFlags([target], flags);
-    return new Map([[target.transport, target]]);
-  }
-  const entries = (flags.transport ? [flags.transport] : TRANSPORT_NAMES).map((transport) => {
-    const agent = agentFor(transport, project);
-    return [transport, agent ? resolveTarget(agent, project, { ...flags, transport }) : undefined] as const;
-  });
-  return new Map(entries);
+/** The target to measure for a transport, when none is named. */
+function usualTarget(transport: TransportName, project: Project, flags: DialFlags): Target | undefined {
+  const [name] =
+    Object.entries(project.config.targets).find(([, target]) => target.transport === 'livekit') ?? [];
+  const agent = transport === 'livekit' ? (name ?? project.env.LIVEKIT_URL) : ANY_SOCKET;
+  return agent ? resolveTarget(agent, project, { ...flags, transport }) : undefined;
 }
 
 export default async function calibrateCommand(flags: CalibrateFlags): Promise<number> {
   const project = validProject(flags);
-  const targets = targetsFor(project, flags);
+  const named = flags.agent === undefined ? undefined : resolveTarget(flags.agent, project, flags);
+  if (named) refuseUnusedFlags([named], flags);
+  const only = named?.transport ?? flags.transport;
   const calibrations = new Calibrations(project.cacheDir);
   const signal = interruptSignal();
   const counts = { saved: 0, failed: 0 };
   console.log('What each transport adds to a reply or a stop, there and back:');
-  for (const [transport, target] of targets) {
+  for (const transport of only ? [only] : TRANSPORT_NAMES) {
     const tell = (text: string): void => console.log(`  ${transport.padEnd(NAME_WIDTH)}${text}`);
-    if (!target) {
-      tell(colors.yellow("not measured: set LIVEKIT_URL, or give the server's URL with --agent."));
-      continue;
-    }
     try {
+      const target = named ?? usualTarget(transport, project, flags);
+      if (!target) {
+        tell(colors.yellow("not measured: set LIVEKIT_URL, or give the server's URL with --agent."));
+        continue;
+      }
       const calibration = await calibrate(target, project.env, signal);
       await calibrations.save(target, calibration);
       const [usual, lowest, highest] = [calibration.delay_s, calibration.lowest_s, calibration.highest_s].map(

@@ -2,6 +2,7 @@ import {
   AudioStream,
   DisconnectReason,
   type Participant,
+  ParticipantKind,
   type RemoteParticipant,
   type RemoteTrack,
   type RemoteTrackPublication,
@@ -22,6 +23,7 @@ const KEYS = '0123456789*#ABCD';
 const STATE_ATTRIBUTE = 'lk.agent.state';
 /** An agent that never subscribes is deaf, which is for the call to show. */
 const SUBSCRIBER_WAIT_MS = 1000;
+const PUBLISHER_WAIT_MS = 3000;
 const AUDIBLE_DB = -70;
 const NOTED_LATE_MS = 5;
 const MAX_TRACKS = 16;
@@ -42,8 +44,8 @@ export class RoomParticipant {
   private joining: Promise<void> | undefined;
   private trackCount = 0;
   private firstAudioAtMs: number | undefined;
+  private listenedToAtMs: number | undefined;
   private isPublished = false;
-  private isListenedTo = false;
   private opened = false;
   private ended = false;
 
@@ -58,7 +60,7 @@ export class RoomParticipant {
       .on(RoomEvent.TrackPublished, (publication, other) => this.subscribe(publication, other))
       .on(RoomEvent.TrackSubscribed, (track, _, other) => void this.listen(track, other))
       .on(RoomEvent.LocalTrackSubscribed, () => {
-        this.isListenedTo = true;
+        this.listenedToAtMs ??= machineMs();
       })
       // The library would resume, but nothing that was timed across the gap could be trusted.
       .on(RoomEvent.Reconnecting, () => this.lose('the server stopped answering'))
@@ -122,13 +124,25 @@ export class RoomParticipant {
   /** A track reaches others only once it carries packets, so there is silence until the call takes over. */
   private idle(dueMs: number): void {
     if (this.opened || this.ended) return;
-    const waitedMs = machineMs() - (this.firstAudioAtMs ?? Number.POSITIVE_INFINITY);
-    if (waitedMs >= (this.isListenedTo ? 0 : SUBSCRIBER_WAIT_MS)) {
+    if (this.isAgentReady()) {
       this.open();
       return;
     }
     this.microphone.send(new Int16Array(FRAME_SAMPLES));
     setTimeout(() => this.idle(dueMs + FRAME_MS), dueMs + FRAME_MS - machineMs());
+  }
+
+  private isAgentReady(): boolean {
+    const sinceMs = (atMs: number | undefined): number => machineMs() - (atMs ?? Number.POSITIVE_INFINITY);
+    if (this.firstAudioAtMs !== undefined) {
+      return this.listenedToAtMs !== undefined || sinceMs(this.firstAudioAtMs) >= SUBSCRIBER_WAIT_MS;
+    }
+    if (sinceMs(this.listenedToAtMs) < PUBLISHER_WAIT_MS) return false;
+    // Some agents publish only when they first speak. A dispatched worker is more likely still starting.
+    const listeners = [...this.room.remoteParticipants.values()].filter((other) => this.isHeard(other));
+    if (listeners.some(({ kind }) => kind === ParticipantKind.AGENT)) return false;
+    for (const { identity } of listeners) this.speakers.add(identity);
+    return listeners.length > 0;
   }
 
   private open(): void {

@@ -118,7 +118,7 @@ class LiveKitLine implements Line {
       return `the caller could not join the room in ${waitS} s. Check that this machine can reach the server's media ports.`;
     }
     if (this.reached === 'company') {
-      return `the agent joined the room, but published no audio track in ${waitS} s. See the agent's own log.`;
+      return `the agent joined the room, but published no audio track in ${waitS} s, which the caller waits for. See the agent's own log.`;
     }
     const identity = agentIdentity === undefined ? '' : ` as "${agentIdentity}"`;
     const worker =
