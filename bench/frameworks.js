@@ -7,6 +7,7 @@ import { LIVEKIT_NEEDS, startLiveKit } from '../test/support/livekit.js';
 
 /** Both are longer than the frameworks' own wait for silence and the recognition after it, which would hide them. */
 const ENDPOINTING_S = { before: 0.9, after: 1.2 };
+const TOLERANCES_MS = { pipecat: 30, 'twilio-stream': 30, livekit: 60 };
 const TRIALS = 2;
 const SCRIPT = [
   'Can I renew a book?',
@@ -48,16 +49,18 @@ async function shiftRow(transport, atMost, { targetFor }, env) {
   };
 }
 
-export default async function frameworks() {
+export default async function frameworks({ only }) {
   const missing = FRAMEWORKS_NEED ?? LIVEKIT_NEEDS;
   if (missing) throw new Error(`The frameworks benchmark needs ${missing}.`);
-  const bot = await startPipecat();
-  const rows = [await shiftRow('pipecat', 30, bot), await shiftRow('twilio-stream', 30, bot)];
-  await bot.stop();
-  const server = await startLiveKit();
-  const agent = await startLiveKitAgent(server);
-  rows.push(await shiftRow('livekit', 60, agent, server.env));
-  await agent.stop();
-  await server.stop();
+  const rows = [];
+  for (const [transport, atMost] of Object.entries(TOLERANCES_MS).filter(
+    ([name]) => name === (only ?? name),
+  )) {
+    const server = transport === 'livekit' ? await startLiveKit() : undefined;
+    const agent = await (server ? startLiveKitAgent(server) : startPipecat());
+    rows.push(await shiftRow(transport, atMost, agent, server?.env));
+    await agent.stop();
+    await server?.stop();
+  }
   return rows;
 }

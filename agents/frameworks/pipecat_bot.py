@@ -24,7 +24,7 @@ from pipecat.frames.frames import (
     TTSSpeakFrame,
 )
 from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.worker import PipelineWorker
+from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregatorPair, LLMUserAggregatorParams
 from pipecat.processors.frame_processor import FrameDirection
@@ -114,6 +114,7 @@ async def read_call(arguments: WebSocketRunnerArguments) -> tuple[FrameSerialize
 
 async def bot(arguments: WebSocketRunnerArguments) -> None:
     serializer, settings = await read_call(arguments)
+    is_phone = isinstance(serializer, TwilioFrameSerializer)
     transport = FastAPIWebsocketTransport(
         arguments.websocket,
         FastAPIWebsocketParams(audio_in_enabled=True, audio_out_enabled=True, serializer=serializer),
@@ -131,6 +132,8 @@ async def bot(arguments: WebSocketRunnerArguments) -> None:
     llm.register_function(LOOK_UP_HOURS.name, look_up_hours)
     worker = PipelineWorker(
         Pipeline([transport.input(), LocalSTT(), user, llm, LocalTTS(), transport.output(), assistant]),
+        # At the line's own rate the caller's audio skips a resampler, which would pass it on in lumps of 100 ms.
+        params=PipelineParams(audio_in_sample_rate=8000 if is_phone else 16000),
         # By default a client is told that a tool was called, but not which or with what.
         rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": RTVIFunctionCallReportLevel.FULL}),
     )
@@ -144,10 +147,10 @@ async def bot(arguments: WebSocketRunnerArguments) -> None:
     async def stop(*_: object) -> None:
         await worker.cancel()
 
-    if isinstance(serializer, ProtobufFrameSerializer):
-        worker.rtvi.add_event_handler("on_client_ready", greet)
-    else:
+    if is_phone:
         transport.add_event_handler("on_client_connected", greet)
+    else:
+        worker.rtvi.add_event_handler("on_client_ready", greet)
     user.add_event_handler("on_user_turn_idle", check_in)
     transport.add_event_handler("on_client_disconnected", stop)
     runner = WorkerRunner(handle_sigint=False)
