@@ -1,4 +1,5 @@
-// Usage: npm run bench -- [timing] [transports] [frameworks] [demo] [verdicts] [--seed N] [--transport NAME]. Exits 1 if a target is missed.
+// Usage: npm run bench -- [timing] [transports] [frameworks] [demo] [verdicts] [--seed N] [--transport NAME].
+// Exits 1 if a target is missed.
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { makeProject } from '../test/support/cli.js';

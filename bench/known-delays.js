@@ -1,4 +1,5 @@
-// Measures reply latency and time to yield against an agent with known delays. This process is the agent; Callback runs in another.
+// Measures reply latency and time to yield against an agent with known delays.
+// This process is the agent; Callback runs in another.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { synthesizeBed } from '../dist/src/audio/noise-beds.js';

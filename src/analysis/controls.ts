@@ -53,6 +53,8 @@ function versionOf(conversation: Conversation, stretch: Stretch): Version {
 
 /** Allows for a recogniser that hears a clip, and the same clip cut short, a little differently. */
 function beginsWith(whole: readonly string[], opening: readonly string[]): boolean {
+  // It may split a word in one and not in the other: "in correct".
+  if (opening.length > 1 && whole.join('').startsWith(opening.join(''))) return true;
   const nearby = whole.slice(0, opening.length + 3);
   const matching = opening.filter((word) => nearby.includes(word)).length;
   return opening.length > 0 && whole[0] === opening[0] && matching >= opening.length * MIN_MATCHING_WORDS;

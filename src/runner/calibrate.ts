@@ -7,9 +7,8 @@ import { placeCall } from '../call/live-call.ts';
 import { RealClock } from '../call/real-clock.ts';
 import { CallbackError } from '../core/errors.ts';
 import { BROKEN_ENDS, eventsOf } from '../core/events.ts';
-import { limitsSchema } from '../core/limits.ts';
 import type { Dial } from '../core/line.ts';
-import { planSchema } from '../core/plan.ts';
+import { type Plan, planSchema } from '../core/plan.ts';
 import { quantile } from '../core/quantile.ts';
 import type { Env } from '../core/secrets.ts';
 import type { Target } from '../core/target.ts';
@@ -31,6 +30,29 @@ interface Echoed {
   sentS: number[];
 }
 
+/** A caller who plays one clip at once, and stays on the line for `durationS`. */
+function planFor({ sampleRateHz }: Target, durationS: number): Plan {
+  return planSchema.parse({
+    format: 1,
+    id: 'calibrate',
+    scenario: 'calibrate',
+    trial: 1,
+    seed: 0,
+    agent: 'echo',
+    sample_rate: sampleRateHz,
+    language: 'en',
+    max_duration_s: durationS,
+    same_turn_pause_s: 0.5,
+    turn_wait_s: 1,
+    speaks_first: true,
+    script: [{ audio: 'chirps' }],
+    probe: {},
+    chaos: [],
+    clips: {},
+    limits: {},
+  });
+}
+
 /** Plays chirps through the same loop as any call, and records what comes back. */
 async function playChirps(
   target: Target,
@@ -42,20 +64,7 @@ async function playChirps(
   const settlingChirps = Math.ceil(TRANSPORTS[target.transport].jitterMemoryS / CHIRP_EVERY_S);
   const count = settlingChirps + MEASURED_CHIRPS;
   const clip = makeClip(chirpTrain(count));
-  const plan = planSchema.parse({
-    ...{
-      format: 1,
-      id: 'calibrate',
-      scenario: 'calibrate',
-      trial: 1,
-      seed: 0,
-      agent: 'echo',
-      language: 'en',
-    },
-    ...{ sample_rate: target.sampleRateHz, same_turn_pause_s: 0.5, turn_wait_s: 1, speaks_first: true },
-    ...{ script: [{ audio: 'chirps' }], probe: {}, chaos: [], clips: {}, limits: limitsSchema.parse({}) },
-    max_duration_s: (count + 0.5) * CHIRP_EVERY_S,
-  });
+  const plan = planFor(target, (count + 0.5) * CHIRP_EVERY_S);
   const pieces: Int16Array[] = [];
   const sink = (stereo: Int16Array): void => void pieces.push(stereo);
   const events = await placeCall({ plan, clipOf: () => clip, clock, dial, vad: SILENT_VAD, sink, signal });

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { channelOf } from '../../src/audio/pcm.ts';
 import { ownWavSamples } from '../../src/audio/wav.ts';
 import { callback, readEvents, readResults, startCallback } from '../support/cli.js';
-import { allText, healthyCall, LINE, liveProject, survives } from '../support/live.js';
+import { allText, healthyCall, LINE, liveProject, serveAgent, survives } from '../support/live.js';
 import { joinRooms, LIVEKIT_NEEDS, startLiveKit } from '../support/livekit.js';
 import { describeUnless } from '../support/peers.js';
 import { strengthAt } from '../support/tones.js';
@@ -146,6 +146,24 @@ describeUnless(LIVEKIT_NEEDS, 'on a real LiveKit server', () => {
       1,
       expect.stringContaining('before it hung up'),
     ]);
+  });
+
+  it('reaches `agent serve` by automatic dispatch, with metadata too, and only in rooms with its prefix', async (test) => {
+    const server = await startLiveKit();
+    test.onTestFinished(server.stop);
+    await serveAgent(test, ['--livekit-url', server.url], server.env);
+    const targets = {
+      plain: { transport: 'livekit' },
+      told: { transport: 'livekit', metadata: '{"a": 1}' },
+      other: { transport: 'livekit', room_prefix: 'customers', join_timeout_s: 3 },
+    };
+    const { output } = await callback(['doctor'], {
+      cwd: liveProject({ 'callback.yaml': { targets } }),
+      env: server.env,
+    });
+    expect(output).toMatch(
+      /ok +Target plain: answers\nok +Target told: answers\nproblem Target other: Cannot connect/,
+    );
   });
 
   it('calibrate finds its echo, and leaves no room behind', async () => {

@@ -39,7 +39,7 @@ describe.concurrent('an agent that is served by hand', () => {
   });
 
   it('is caught freezing by the built-in suite over Twilio, with no scenario of the user', async (test) => {
-    const address = await serveAgent(test, '--bug', 'freezes-after-interruption');
+    const address = await serveAgent(test, ['--bug', 'freezes-after-interruption']);
     const { code, output, out } = await run(
       ['run', '--agent', `http://${address}/voice`, '--transport', 'twilio-stream', '--grep', 'barge'],
       makeProject(SHARED_CACHE),

@@ -89,8 +89,8 @@ export async function run(args, cwd = REPOSITORY, env = {}) {
 }
 
 /** Resolves to the host and port of the reference agent. */
-export async function serveAgent({ onTestFinished }, ...flags) {
-  const agent = startCallback(['agent', 'serve', '--port', '0', ...flags], { cwd: REPOSITORY });
+export async function serveAgent({ onTestFinished }, flags = [], env = {}) {
+  const agent = startCallback(['agent', 'serve', '--port', '0', ...flags], { cwd: REPOSITORY, env });
   onTestFinished(async () => {
     agent.child.kill();
     await agent.finished;

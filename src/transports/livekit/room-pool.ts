@@ -1,5 +1,4 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { once } from 'node:events';
 import type { Line } from '../../core/line.ts';
 import { packagePath } from '../../package.ts';
 import type { Addressed, News, Seat } from './messages.ts';
@@ -42,7 +41,11 @@ export class RoomPool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.hosts].map(({ child }) => child.kill('SIGKILL') && once(child, 'close')));
+    const closings = [...this.hosts].map(
+      ({ child }) => new Promise((resolve) => child.once('close', resolve)),
+    );
+    for (const { child } of this.hosts) child.kill('SIGKILL');
+    await Promise.all(closings);
   }
 
   private start(): Host {

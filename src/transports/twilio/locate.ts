@@ -50,8 +50,15 @@ function resolveUrl(written: string, base: string): URL {
 
 function formOf({ accountSid, callSid, from, to }: TwilioCall): Record<string, string> {
   return {
-    ...{ AccountSid: accountSid, CallSid: callSid, ApiVersion: '2010-04-01' },
-    ...{ CallStatus: 'ringing', Direction: 'inbound', From: from, Caller: from, To: to, Called: to },
+    AccountSid: accountSid,
+    CallSid: callSid,
+    ApiVersion: '2010-04-01',
+    CallStatus: 'ringing',
+    Direction: 'inbound',
+    From: from,
+    Caller: from,
+    To: to,
+    Called: to,
   };
 }
 
