@@ -85,6 +85,15 @@ describe('a barge-in', () => {
     expect(failedChecks(judge(disturbed, clean).calls[0])).toEqual(['time_to_yield']);
   });
 
+  it('is settled by a control call in which the recogniser splits a word differently', async () => {
+    const agent = { replies: [withPause(speech(1.1), 0.4, speech(2))], yieldsS: [0.45] };
+    const recognize = ({ length }) =>
+      length < 24_000 ? 'Login in correct sorry.' : 'Login incorrect, sorry, try again.';
+    const disturbed = await simulate(makePlan({ chaos: [BARGE_IN] }), agent, { recognize });
+    const clean = await simulate(makePlan({ scenario: 'clean' }), agent, { recognize });
+    expect([judge(disturbed).verdict, judge(disturbed, clean).verdict]).toEqual(['not_run', 'pass']);
+  });
+
   it('is timed to the real stop, not to a usual pause that came just before it', async () => {
     const agent = { replies: [withPause(speech(1.1), 0.7, speech(3))], yieldsS: [1.1] };
     const options = { recognize: (samples) => (samples.length < 4000 ? 'What?' : fromTheStart(samples)) };

@@ -17,8 +17,15 @@ async function isTaken(server: LiveKitServer, room: string, signal: AbortSignal)
   return false;
 }
 
-/** A worker listens nowhere, so the only sign that it has started is that it takes a room. Nobody calls in these. */
-export async function awaitWorker(server: LiveKitServer, target: Target, signal: AbortSignal): Promise<void> {
+/**
+ * A worker listens nowhere, so the only sign that it has started is that it takes a room. Nobody calls in these.
+ * Resolves to the room that it took.
+ */
+export async function awaitWorker(
+  server: LiveKitServer,
+  target: Target,
+  signal: AbortSignal,
+): Promise<string> {
   const { label, url, launch, livekit } = target;
   const deadlineMs = performance.now() + launch!.readyTimeoutS * 1000;
   while (performance.now() < deadlineMs) {
@@ -29,7 +36,7 @@ export async function awaitWorker(server: LiveKitServer, target: Target, signal:
     const isReady = await isTaken(server, room, signal);
     await server.removeRoom(room);
     signal.throwIfAborted();
-    if (isReady) return;
+    if (isReady) return room;
   }
   const named = livekit!.agentName === undefined ? 'with no agent name' : `named "${livekit!.agentName}"`;
   throw new CallbackError(

@@ -23,6 +23,7 @@ export class LiveKitTransport implements Transport {
   readonly pool = new RoomPool();
   /** Puts somebody into each new room, where no worker is to be dispatched. */
   onRoom: ((room: string) => Promise<void>) | undefined;
+  private readyRoom: string | undefined;
 
   constructor(
     readonly target: Target,
@@ -34,12 +35,13 @@ export class LiveKitTransport implements Transport {
 
   readonly dial: Dial = (callId, listener) => new LiveKitLine(this, callId, listener);
 
-  awaitAgent(signal: AbortSignal): Promise<void> {
-    return awaitWorker(this.server, this.target, signal);
+  async awaitAgent(signal: AbortSignal): Promise<void> {
+    this.readyRoom = await awaitWorker(this.server, this.target, signal);
   }
 
-  close(): Promise<void> {
-    return this.pool.close();
+  async close(): Promise<void> {
+    // A worker that joins a room just after its removal makes it anew.
+    await Promise.all([this.pool.close(), this.readyRoom && this.server.removeRoom(this.readyRoom)]);
   }
 }
 
