@@ -1,6 +1,7 @@
 // The arrows of docs/architecture.md: each folder of src/, and the others that it may import.
 const BELOW_RUNNER = [
   'audio',
+  'words',
   'chaos',
   'callers',
   'analysis',
@@ -14,18 +15,19 @@ const BELOW_RUNNER = [
 const MAY_IMPORT = {
   core: [],
   audio: [],
-  chaos: ['audio'],
-  callers: [],
-  analysis: ['audio'],
-  scenario: ['audio', 'chaos', 'analysis'],
+  words: [],
+  chaos: ['audio', 'words'],
+  callers: ['words'],
+  analysis: ['audio', 'words'],
+  scenario: ['audio', 'words', 'chaos', 'analysis'],
   call: ['audio', 'chaos', 'callers'],
   transports: ['audio'],
-  speech: ['audio'],
+  speech: ['audio', 'words'],
   store: ['audio'],
   report: ['audio'],
   runner: BELOW_RUNNER,
 };
-const PURE = '^src/(core|audio|chaos|callers|analysis)/';
+const PURE = '^src/(core|audio|words|chaos|callers|analysis)/';
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
   name: `${folder}-layer`,

@@ -1,14 +1,27 @@
-// Usage: npm run bench -- [timing] [transports] [frameworks] [demo] [verdicts] [--seed N] [--transport NAME].
+// Usage: npm run bench -- [NAME...] [--seed N] [--transport NAME] [--grep PATTERN] [--trials N] [--keep].
 // Exits 1 if a target is missed.
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { makeProject } from '../test/support/cli.js';
 
-const BENCHMARKS = ['timing', 'transports', 'frameworks', 'demo', 'verdicts'];
+const BENCHMARKS = [
+  'timing',
+  'transports',
+  'frameworks',
+  'demo',
+  'verdicts',
+  'bugs',
+  'healthy',
+  'read-backs',
+  'phrases',
+  'regressions',
+];
 const options = {
   seed: { type: 'string', default: '1' },
   keep: { type: 'boolean' },
   transport: { type: 'string' },
+  grep: { type: 'string' },
+  trials: { type: 'string' },
 };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
@@ -20,7 +33,7 @@ const rows = [];
 for (const name of positionals.length > 0 ? positionals : BENCHMARKS) {
   console.error(`Running ${name}`);
   const { default: run } = await import(`./${name}.js`);
-  rows.push(...(await run({ seed: Number(values.seed), only: values.transport })));
+  rows.push(...(await run({ ...values, seed: Number(values.seed), only: values.transport })));
 }
 if (values.keep) console.error(`The runs are in ${scratch}`);
 else rmSync(scratch, { recursive: true });

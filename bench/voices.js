@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSpeech } from '../dist/agents/restaurant/speech.js';
+import { concat } from '../dist/src/audio/pcm.js';
 import { CallerVoice } from '../dist/src/speech/caller-voice.js';
 import { ClipCache } from '../dist/src/speech/clip-cache.js';
 import { REPOSITORY } from '../test/support/cli.js';
@@ -43,6 +44,39 @@ function humanClip(prompt) {
     '-',
   ]);
   return new Int16Array(Uint8Array.from(bytes).buffer);
+}
+
+const humanSymbols = new Map();
+
+/** The letters and digits of a read-back, one recording after another as a phone system plays them. */
+function humanReadBack({ value, text }) {
+  const pieces = [...value].flatMap((symbol) => {
+    const digit = symbol === '0' && /\boh\b/.test(text) ? 'oh' : symbol;
+    const prompt = /\d/.test(symbol) ? `digits/${digit}` : `letters/${symbol.toLowerCase()}`;
+    humanSymbols.set(prompt, humanSymbols.get(prompt) ?? humanClip(prompt));
+    return humanSymbols.get(prompt);
+  });
+  return concat(pieces);
+}
+
+/** A clip for each `{voice, text}`. The human voice can only spell a `value`. */
+export async function speakAll(cases) {
+  if (!existsSync(HUMAN_DIR))
+    throw new Error("This benchmark needs Debian's asterisk-core-sounds-en-g722 and ffmpeg.");
+  const options = { env: process.env };
+  const kokoro = new CallerVoice(new ClipCache(CACHE_DIR), options);
+  const needsPiper = cases.some(({ voice }) => voice === 'piper');
+  const piper = needsPiper ? await loadSpeech(CACHE_DIR, options, console.error) : undefined;
+  const clips = [];
+  for (const one of cases) {
+    if (one.voice === 'human') clips.push(humanReadBack(one));
+    else
+      clips.push(
+        await (one.voice === 'piper' ? piper.speak(one.text) : kokoro.speak(one.text, one.voice, 1)),
+      );
+  }
+  await Promise.all([kokoro.close(), piper?.close()]);
+  return clips;
 }
 
 /** Clips at 16 kHz, by voice. */

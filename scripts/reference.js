@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { createProgram } from '../dist/src/cli/program.js';
 import { configSchema } from '../dist/src/scenario/config-schema.js';
+import { factFieldsSchema, stateSchema } from '../dist/src/scenario/expect-schema.js';
 import { scenarioSchema } from '../dist/src/scenario/scenario-schema.js';
+import { stepFieldsSchema } from '../dist/src/scenario/script-schema.js';
 import { commonFields, liveKitFields, twilioFields } from '../dist/src/scenario/target-schema.js';
 
 /** Zod leaves out the default of a field that is converted from text, which all numbers are. */
@@ -63,7 +65,8 @@ function commandSections(command, prefix) {
 
 /** Each generated file's text, by its path in the repository. */
 export function referenceFiles() {
-  const [config, scenario] = [configSchema, scenarioSchema].map((schema) =>
+  const schemas = [configSchema, scenarioSchema, stepFieldsSchema, factFieldsSchema, stateSchema];
+  const [config, scenario, step, fact, state] = schemas.map((schema) =>
     z.toJSONSchema(schema, { io: 'input', target: 'draft-7', override: keepDefault }),
   );
   const { caller, chaos, expect } = scenario.properties;
@@ -88,10 +91,13 @@ export function referenceFiles() {
       fieldTable(scenario),
       '### caller',
       fieldTable(caller),
+      '### A script step',
+      fieldTable(step),
       '### chaos',
       fieldTable(chaos),
     ],
     ...['### expect', fieldTable(expect), '### expect.thresholds', fieldTable(expect.properties.thresholds)],
+    ...['### A fact', fieldTable(fact), '### expect.state', fieldTable(state)],
     ...[
       '## Disturbances',
       ...events.flatMap(([type, event]) => [`### ${type}`, event.description, fieldTable(event)]),

@@ -18,6 +18,7 @@ export class Bookings {
   /** The booking that this call looked up or made. */
   touched: Booking | undefined;
 
+  private readonly made: string[] = [];
   private readonly all: Booking[] = [
     { code: 'DX7Q2', name: 'Sharma', day: 'friday', minutes: 20 * 60, partySize: 4, status: 'booked' },
     { code: 'H5L83', name: 'Okafor', day: 'saturday', minutes: 20 * 60, partySize: 2, status: 'booked' },
@@ -58,6 +59,7 @@ export class Bookings {
 
   add(booking: Booking): void {
     this.all.push(booking);
+    this.made.push(booking.code);
     this.touched = booking;
   }
 
@@ -66,6 +68,6 @@ export class Bookings {
     if (!this.touched) return { status: 'untouched' };
     const { code, name, day, minutes, partySize, status } = this.touched;
     const time = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}`;
-    return { status, ref: code, name, day, time, party_size: partySize };
+    return { status, ref: code, name, day, time, party_size: partySize, new_bookings: this.made };
   }
 }

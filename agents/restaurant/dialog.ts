@@ -1,11 +1,23 @@
 import { words } from '../../src/core/text.ts';
 import type { Bookings } from './bookings.ts';
-import type { Bug } from './bugs.ts';
+import type { Bugs } from './bugs.ts';
+import { type Conversation, LOOK_UP } from './conversation.ts';
 import { PHRASES, spokenCode, spokenDay, spokenTime } from './phrases.ts';
-import { codeIn, eveningMinutes, type Meaning, type Task, understand } from './understand.ts';
+import {
+  codeIn,
+  endsOpen,
+  eveningMinutes,
+  isNoise,
+  type Meaning,
+  type Task,
+  understand,
+} from './understand.ts';
 
 type Question =
   'askTask' | 'askCode' | 'askDay' | 'askTime' | 'askParty' | 'askName' | 'askConfirm' | 'askMore';
+
+/** Fewer words than this, when a code is due, are only the start of one. */
+const CODE_WORDS = 5;
 
 interface Request {
   task?: Task;
@@ -16,23 +28,49 @@ interface Request {
   name?: string;
 }
 
-/** The conversation in words: what the caller said goes in, the sentences of the reply come out. */
-export class Dialog {
+/** Books, moves and cancels tables, in English. */
+export class Dialog implements Conversation {
+  readonly greeting = PHRASES.greeting;
   isOver = false;
   private request: Request = {};
   private asked: Question = 'askTask';
+  private lastReply = [PHRASES.greeting];
 
   constructor(
     private readonly bookings: Bookings,
-    private readonly bugs: ReadonlySet<Bug>,
+    private readonly bugs: Bugs,
   ) {}
 
   checkIn(): string[] {
     return [PHRASES.stillThere, PHRASES[this.asked]];
   }
 
+  isUnfinished(said: string): boolean {
+    const awaitsCode = this.asked === 'askCode' && !codeIn(said, this.bookings.codes);
+    return endsOpen(said) || (awaitsCode && words(said).length < CODE_WORDS && !understand(said).isGoodbye);
+  }
+
+  isTelling(said: string): boolean {
+    const isExpected = ['askName', 'askCode'].includes(this.asked) && !isNoise(said);
+    return isExpected || /\bhello\b/i.test(said) || Object.values(understand(said)).some(Boolean);
+  }
+
   respond(said: string): string[] {
     const meaning = understand(said);
+    if (!meaning.asksToRepeat) this.lastReply = this.aside(meaning) ?? this.proceed(said, meaning);
+    return this.lastReply;
+  }
+
+  /** Answers that leave the booking where it was. */
+  private aside({ asksForPerson, asksAboutParking }: Meaning): string[] | undefined {
+    if (asksForPerson && !this.bugs.has('refuses-a-person'))
+      return this.ask(this.asked, PHRASES.willCallBack);
+    if (!asksAboutParking) return undefined;
+    if (this.bugs.has('silent-after-filler')) return [PHRASES.filler];
+    return this.ask(this.asked, PHRASES.filler, LOOK_UP, PHRASES.parking);
+  }
+
+  private proceed(said: string, meaning: Meaning): string[] {
     const before = { ...this.request };
     this.absorb(said, meaning);
     const learned = Object.entries(this.request).some(
@@ -63,7 +101,9 @@ export class Dialog {
     }
     const bare =
       meaning.minutes === undefined && meaning.partySize === undefined ? meaning.bareNumber : undefined;
-    request.day = meaning.day ?? request.day;
+    request.day = this.bugs.has('ignores-change-of-mind')
+      ? (request.day ?? meaning.day)
+      : (meaning.day ?? request.day);
     request.minutes =
       meaning.minutes ?? (asked === 'askTime' && bare ? eveningMinutes(bare) : request.minutes);
     request.partySize = meaning.partySize ?? (asked === 'askParty' && bare ? bare : request.partySize);
@@ -117,30 +157,26 @@ export class Dialog {
     return spokenCode(this.bugs.has('wrong-read-back') ? misread : code);
   }
 
-  private commit(): string[] {
-    const {
-      task,
-      code = this.bookings.nextCode(),
-      day = '',
-      minutes = 0,
-      partySize,
-      name = '',
-    } = this.request;
+  private save(code: string): void {
+    const { task, day = '', partySize, name = '' } = this.request;
+    const minutes = (this.request.minutes ?? 0) + (this.bugs.has('saves-wrong-time') ? 60 : 0);
     const { touched } = this.bookings;
-    if (!this.bugs.has('confirms-without-saving')) {
-      if (task === 'book')
-        this.bookings.add({ code, name, day, minutes, partySize: partySize!, status: 'booked' });
-      else if (task === 'cancel') touched!.status = 'cancelled';
-      else
-        Object.assign(touched!, {
-          day,
-          minutes,
-          partySize: partySize ?? touched!.partySize,
-          status: 'moved',
-        });
+    if (task === 'cancel') touched!.status = 'cancelled';
+    else if (task === 'move') {
+      Object.assign(touched!, { day, minutes, partySize: partySize ?? touched!.partySize, status: 'moved' });
+    } else {
+      const booking = { code, name, day, minutes, partySize: partySize!, status: 'booked' } as const;
+      this.bookings.add(booking);
+      if (this.bugs.has('books-twice')) this.bookings.add({ ...booking });
     }
+  }
+
+  private commit(): string[] {
+    const { task, code = this.bookings.nextCode() } = this.request;
+    if (!this.bugs.has('confirms-without-saving')) this.save(code);
     this.request = {};
-    const reminder = task === 'cancel' ? [] : [`Your code is ${this.readCode(code)}.`];
+    const reminder =
+      task === 'cancel' || this.bugs.has('skips-the-code') ? [] : [`Your code is ${this.readCode(code)}.`];
     return this.ask('askMore', PHRASES.saved, ...reminder);
   }
 

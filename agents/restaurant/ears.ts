@@ -11,6 +11,9 @@ const KEPT_S = 30;
 const LONGEST_HUM_S = 0.7;
 const HUM_TOP_HZ = 900;
 const HUM_BRIGHTNESS_DB = -19;
+/** The loudest moment of a usual caller, and how far under the caller's somebody across the room is. */
+const USUAL_PEAK_DB = -14;
+const DISTANT_DB = 9;
 
 /** What the caller has said since the agent last dealt with it. */
 export interface Utterance {
@@ -18,6 +21,12 @@ export interface Utterance {
   endS: number;
   lengthS: number;
   quietS: number;
+  /** The length of its last part, if it has a pause in it. */
+  afterPauseS?: number;
+}
+
+function peakDb(audio: Int16Array): number {
+  return loudestDb(blockLevelsDb(audio, VAD_WINDOW_SAMPLES));
 }
 
 /** Follows the caller's voice. Its times count the caller's samples, so late frames delay it and nothing more. */
@@ -26,6 +35,7 @@ export class Ears {
   private readonly tracker: SpeechTracker;
   private handledUntilS = 0;
   private startS: number | undefined;
+  private callerPeakDb = USUAL_PEAK_DB;
 
   constructor(vad: VadStream) {
     this.tracker = new SpeechTracker(vad, PAUSE_S);
@@ -46,6 +56,7 @@ export class Ears {
       endS: lastSoundS,
       lengthS: lastSoundS - this.startS,
       quietS: heardUntilS - lastSoundS,
+      afterPauseS: onsetS > this.startS ? lastSoundS - onsetS : undefined,
     };
   }
 
@@ -61,13 +72,21 @@ export class Ears {
     );
   }
 
+  /** Takes an utterance's level for the caller's own. */
+  learnLevel(utterance: Utterance): void {
+    this.callerPeakDb = peakDb(this.samplesOf(utterance));
+  }
+
+  isDistant(utterance: Utterance): boolean {
+    return peakDb(this.samplesOf(utterance)) < this.callerPeakDb - DISTANT_DB;
+  }
+
   /** A closed mouth lets almost nothing out above 900 Hz. Any word does. */
   isHum(utterance: Utterance): boolean {
     if (utterance.lengthS > LONGEST_HUM_S) return false;
     const samples = this.samplesOf(utterance);
     const [first, second] = [biquad('high', HUM_TOP_HZ), biquad('high', HUM_TOP_HZ)];
     const bright = samples.map((sample) => second(first(sample)));
-    const peakDb = (audio: Int16Array): number => loudestDb(blockLevelsDb(audio, VAD_WINDOW_SAMPLES));
     return peakDb(bright) - peakDb(samples) < HUM_BRIGHTNESS_DB;
   }
 }

@@ -23,6 +23,9 @@ export const PHRASES = {
   offering: 'Let me tell you what we have free around then.',
   taken: 'I am afraid that we have no table free at that time.',
   notCaught: 'I am sorry, but I did not quite catch what you said.',
+  willCallBack: 'Of course, a colleague will call you back within the hour.',
+  filler: 'Let me check that for you.',
+  parking: 'There is free parking behind the restaurant.',
   unchanged: 'No problem, nothing has been changed so far.',
 };
 

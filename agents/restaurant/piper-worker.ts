@@ -6,13 +6,15 @@ import { floats, floatsOf, integers, sessionFor } from '../../src/speech/onnx.ts
 import { phonemeSentences } from '../../src/speech/phonemes.ts';
 import { yieldToCalls } from '../../src/speech/workers/setup.ts';
 
-yieldToCalls();
+yieldToCalls({ isAwaited: true });
 
 /** Noise in the voice, length, and noise in the timing. With none in the timing, a sentence always takes as long. */
 const SCALES = [0.6, 0.95, 0];
 
 interface VoiceConfig {
   audio: { sample_rate: number };
+  /** The accent whose phonemes it learned. It mumbles any other. */
+  espeak: { voice: string };
   phoneme_id_map: Record<string, number[]>;
 }
 
@@ -24,8 +26,10 @@ export async function speak({
   text: string;
 }): Promise<Int16Array> {
   const session = await sessionFor(paths.model!, { graphOptimizationLevel: 'disabled' });
-  const { audio, phoneme_id_map: ids }: VoiceConfig = JSON.parse(readFileSync(paths.config!, 'utf8'));
-  const phonemes = [...(await phonemeSentences(text, 'en-us')).join(' ')].filter((symbol) => ids[symbol]);
+  const { audio, espeak, phoneme_id_map: ids }: VoiceConfig = JSON.parse(readFileSync(paths.config!, 'utf8'));
+  const phonemes = [...(await phonemeSentences(text, espeak.voice)).join(' ')].filter(
+    (symbol) => ids[symbol],
+  );
   // The model expects a start mark, a pad after every symbol, and an end mark.
   const input = [...['^', ...phonemes].flatMap((symbol) => [...ids[symbol]!, ...ids._!]), ...ids.$!];
   const outputs = await session.run({

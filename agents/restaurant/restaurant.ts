@@ -3,14 +3,17 @@ import { explain } from '../../src/core/errors.ts';
 import { printable } from '../../src/core/text.ts';
 import { Bookings } from './bookings.ts';
 import type { Bug } from './bugs.ts';
+import { Dialog } from './dialog.ts';
 import type { AgentLine } from './mouth.ts';
 import { Session } from './session.ts';
-import type { Speech } from './speech.ts';
+import { SpanishDialog } from './spanish.ts';
+import type { Language, Speech } from './speech.ts';
 
 const REMEMBERED_CALLS = 5000;
 
 export interface RestaurantOptions {
-  bugs: ReadonlySet<Bug>;
+  bugs: readonly Bug[];
+  language: Language;
   extraLatencyS: number;
   speech: Speech;
   log(line: string): void;
@@ -20,6 +23,8 @@ export interface RestaurantOptions {
 export interface IncomingCall extends AgentLine {
   callId: string | undefined;
   runId: string | undefined;
+  /** For this call only, on top of the agent's own. */
+  bugs?: readonly Bug[];
   sendTranscript?(speaker: 'caller' | 'agent', text: string): void;
   /** Ends the call because the agent cannot go on. */
   fail(): void;
@@ -40,17 +45,23 @@ export class Restaurant {
     this.calls.set(callId, { runId, bookings });
     if (this.calls.size > REMEMBERED_CALLS) this.calls.delete(this.calls.keys().next().value!);
 
+    const bugs = new Set([...this.options.bugs, ...(call.bugs ?? [])]);
+    const startMs = this.clock.nowMs();
+    const note = (text: string): void =>
+      this.log(`${callId} ${((this.clock.nowMs() - startMs) / 1000).toFixed(1)} s ${text}`);
     return new Session({
       ...this.options,
       clock: this.clock,
-      bookings,
+      bugs,
+      dialog: this.options.language === 'es' ? new SpanishDialog(bugs) : new Dialog(bookings, bugs),
       line: call,
+      note,
       log: (speaker, text) => {
-        this.log(`${callId} ${speaker}: ${text}`);
+        note(`${speaker}: ${text}`);
         call.sendTranscript?.(speaker, text);
       },
       onError: (error) => {
-        this.log(`${callId} failed: ${explain(error)}`);
+        note(`failed: ${explain(error)}`);
         call.fail();
       },
     });

@@ -42,6 +42,7 @@ export class RoomCall {
       ...this.ids,
       sendAudio: (frame) => this.queue.push(frame, this.sentSamples),
       sendClear: () => void this.queue.clear(this.sentSamples),
+      hangUp: () => void this.end(),
       fail: () => void this.end(),
     });
     this.sendFrame(this.restaurant.clock.nowMs());

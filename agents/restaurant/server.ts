@@ -38,7 +38,7 @@ export class RestaurantServer {
   constructor(private readonly restaurant: Restaurant) {
     // Loads the resampler now, while no call is waiting for a frame.
     new MediaCodec();
-    this.sockets.on('connection', (socket, { headers }) => answerSocket(restaurant, socket, headers));
+    this.sockets.on('connection', (socket, request) => answerSocket(restaurant, socket, request));
   }
 
   /** Resolves to the port. */

@@ -1,6 +1,8 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { WebSocket } from 'ws';
+import { explain } from '../../src/core/errors.ts';
 import { asText } from '../../src/transports/wire.ts';
+import { type Bug, bugsNamed } from './bugs.ts';
 import type { Restaurant } from './restaurant.ts';
 import type { Session } from './session.ts';
 import { formatOf, rawPcm, type SocketFormat } from './socket-formats.ts';
@@ -9,7 +11,20 @@ import { formatOf, rawPcm, type SocketFormat } from './socket-formats.ts';
 const FIRST_MESSAGE_WAIT_MS = 1000;
 
 /** Answers a socket in the protocol that its caller speaks. */
-export function answerSocket(restaurant: Restaurant, socket: WebSocket, headers: IncomingHttpHeaders): void {
+export function answerSocket(
+  restaurant: Restaurant,
+  socket: WebSocket,
+  { headers, url = '' }: IncomingMessage,
+): void {
+  socket.on('error', (error) => restaurant.log(`Line error: ${error.message}`));
+  let bugs: Bug[];
+  try {
+    bugs = bugsNamed(new URLSearchParams(url.split('?')[1]).getAll('bug'));
+  } catch (error) {
+    restaurant.log(explain(error));
+    socket.close(1008, 'There is no such bug');
+    return;
+  }
   let format: SocketFormat | undefined;
   let session: Session | undefined;
   const start = (chosen: SocketFormat): Session => {
@@ -17,6 +32,8 @@ export function answerSocket(restaurant: Restaurant, socket: WebSocket, headers:
     return restaurant.answer({
       callId: asText(headers['x-callback-call-id']),
       runId: asText(headers['x-callback-run-id']),
+      bugs,
+      hangUp: () => socket.close(1000),
       sendAudio: (frame) => socket.send(chosen.audio(frame)),
       sendClear: () => socket.send(chosen.clear()),
       sendTranscript: (speaker, text) => chosen.transcript && socket.send(chosen.transcript(speaker, text)),
@@ -34,9 +51,9 @@ export function answerSocket(restaurant: Restaurant, socket: WebSocket, headers:
     const incoming = format.decode(data as Buffer, isBinary);
     if (format.isStarted) session ??= start(format);
     if (incoming.kind === 'audio') session?.hear(incoming.samples);
+    else session?.hearKeys(format.keysIn(data as Buffer) ?? '');
     if (incoming.kind === 'hangup') socket.close(1000);
   });
-  socket.on('error', (error) => restaurant.log(`Line error: ${error.message}`));
   socket.on('close', () => {
     clearTimeout(waiting);
     session?.close();

@@ -1,6 +1,6 @@
 import { SAMPLE_RATE_HZ } from '../../src/core/time.ts';
 import { PcmWire } from '../../src/transports/pcm-wire.ts';
-import { encodeFrame } from '../../src/transports/pipecat/frames.ts';
+import { decodeFrame, encodeFrame } from '../../src/transports/pipecat/frames.ts';
 import { RTVI_VERSION, rtviFrame } from '../../src/transports/pipecat/rtvi.ts';
 import { PipecatWire } from '../../src/transports/pipecat/wire.ts';
 import { protocolOf } from '../../src/transports/protocol-of.ts';
@@ -16,6 +16,8 @@ export interface SocketFormat {
   clear(): WireMessage;
   transcript?(speaker: 'caller' | 'agent', text: string): WireMessage;
   decode(data: Buffer, isBinary: boolean): Incoming;
+  /** For a message that is not audio. */
+  keysIn(data: Buffer): string | undefined;
 }
 
 export function rawPcm(): SocketFormat {
@@ -26,6 +28,7 @@ export function rawPcm(): SocketFormat {
     clear: () => JSON.stringify({ type: 'clear' }),
     transcript: (speaker, text) => JSON.stringify({ type: 'transcript', speaker, text }),
     decode: (data, isBinary) => wire.decode(data, isBinary),
+    keysIn: (data) => asText(parseJson(data.toString())?.digits),
   };
 }
 
@@ -41,6 +44,7 @@ function pipecat(): SocketFormat {
         ? rtviFrame('user-transcription', { text, final: true })
         : rtviFrame('bot-output', { text }),
     decode: (data, isBinary) => wire.decode(data, isBinary),
+    keysIn: (data) => asText(parseJson(decodeFrame(data)?.message?.data ?? '')?.data?.button),
   };
 }
 
@@ -53,6 +57,7 @@ function twilioStream(): SocketFormat {
     },
     audio: (frame) => JSON.stringify({ event: 'media', streamSid, media: { payload: codec.encode(frame) } }),
     clear: () => JSON.stringify({ event: 'clear', streamSid }),
+    keysIn: (data) => asText(parseJson(data.toString())?.dtmf?.digit),
     decode(data) {
       const message = parseJson(data.toString());
       streamSid ??= asText(message?.start?.streamSid);

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { isFarewell, words } from '../../src/core/text.ts';
+import { isFarewell } from '../../src/core/stock-phrases.ts';
+import { words } from '../../src/core/text.ts';
 
 export type Task = 'book' | 'move' | 'cancel';
 
@@ -16,6 +17,9 @@ export interface Meaning {
   name?: string;
   answer?: 'yes' | 'no';
   asksForHelp: boolean;
+  asksForPerson: boolean;
+  asksToRepeat: boolean;
+  asksAboutParking: boolean;
   isGoodbye: boolean;
 }
 
@@ -90,6 +94,9 @@ export function understand(said: string): Meaning {
     name: /\b(?:name is|name's|under the name|under) (\p{L}+)/iu.exec(said)?.[1],
     answer: answerIn(text),
     asksForHelp: /\b(help|hours|open|options|tell me|explain)\b/.test(text),
+    asksForPerson: /\b(a|real) (person|human)\b/.test(text),
+    asksToRepeat: /\b(repeat|say that again|what was that|1 more time)\b/.test(text),
+    asksAboutParking: /\bpark/.test(text),
     isGoodbye: isFarewell(said),
   };
 }
@@ -112,4 +119,14 @@ export function isBackchannel(said: string): boolean {
   const { day, task, bareNumber } = understand(said);
   const carriesNothing = heard.length <= 2 && !day && !task && bareNumber === undefined;
   return carriesNothing || heard.every((word) => BACKCHANNEL_WORD.test(word));
+}
+
+/** What a recogniser makes of a cough or a laugh. */
+export function isNoise(said: string): boolean {
+  return words(said).every((word) => /^(h?[aeu]+h*|(h[aeu])+h?|h?m+|oh|you|the)$/.test(word));
+}
+
+/** Whether a sentence stops on a word that none ends on. */
+export function endsOpen(said: string): boolean {
+  return /^(a|an|the|to|for|my|is|on|at|about|with|and|but|um|uh)$/.test(words(said).at(-1) ?? '');
 }

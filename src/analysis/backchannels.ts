@@ -2,34 +2,24 @@ import type { Stretch } from '../core/heard.ts';
 import { totalS } from '../core/spans.ts';
 import { words } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
-import { REACTION_WINDOW_S } from '../core/turns.ts';
 import type { Controls } from './controls.ts';
 import { type Conversation, nextPromptS, textOf, type Utterance } from './conversation.ts';
-import { endsMidSentence, repeatedWords, soundsFinished } from './cut-evidence.ts';
+import {
+  END_OF_CALL_S,
+  endsMidSentence,
+  mayBeReaction,
+  repeatedWords,
+  soundsFinished,
+  usuallyEndsAbruptly,
+} from './cut-evidence.ts';
 import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 
 /** Speech must outlast a backchannel by this much to show that the agent talked through it. */
 const TALKED_THROUGH_S = 0.2;
 /** Two sentences can open alike, so without a cut it takes this many words to show a restart. */
 const SURE_RESTART_WORDS = 5;
-const END_OF_CALL_S = 0.1;
 /** An agent that waits for a transcript stops later than most. So late, only a clear shows that it was a stop. */
 const LATE_REACTION_S = 2.5;
-
-function mayBeReaction(stretch: Stretch, utterance: Utterance): boolean {
-  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + REACTION_WINDOW_S;
-}
-
-/** Some agents clip the tail of all that they say. An abrupt edge proves nothing about those. */
-function usuallyEndsAbruptly({ stretches, caller, durationS }: Conversation): boolean {
-  const undisturbed = stretches.filter(
-    (stretch) =>
-      stretch.end_s < durationS - END_OF_CALL_S &&
-      !caller.some((utterance) => mayBeReaction(stretch, utterance)),
-  );
-  const abrupt = undisturbed.filter(({ ending }) => ending === 'abrupt');
-  return abrupt.length > 0 && abrupt.length >= undisturbed.length / 2;
-}
 
 /** Silence is no proof of a stop: speakers breathe and sentences end. */
 function wasCut(

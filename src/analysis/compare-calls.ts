@@ -57,12 +57,18 @@ function compareLines(original: Log, replay: Log): Difference | undefined {
   const nameOf = ({ line, text }: Speech) =>
     `${line ? `line ${line}` : 'the probe'} ("${printable(text, 60)}")`;
   return firstDifference(linesOf(original), linesOf(replay), (before, after) => {
+    if (before?.line && after?.line && before.line !== after.line) {
+      return {
+        side: 'agent',
+        message: `its words led the script to ${nameOf(after)}, not ${nameOf(before)}`,
+      };
+    }
     if (before && after && before.kind === after.kind) {
       return before.clip === after.clip
         ? undefined
         : { side: 'callback', message: `${nameOf(before)} has other audio` };
     }
-    const unplanned = [before, after].find((speech) => speech && speech.kind !== 'turn');
+    const unplanned = [before, after].find((speech) => speech && ['probe', 'barge_in'].includes(speech.kind));
     if (unplanned) {
       const why = unplanned.kind === 'probe' ? 'met dead air' : 'had to cut in';
       const call = unplanned === before ? 'original' : 'replay';
@@ -86,11 +92,12 @@ function stalledBefore(events: Log, { t_s, offset_s = 0 }: Speech): boolean {
 
 function compareInterjections(original: Log, replay: Log, driftS: number): Difference | undefined {
   const saidIn = (events: Log) => eventsOf(events, 'caller_speech').filter(({ chaos_id }) => chaos_id);
-  const nameOf = ({ kind, chaos_id, agent_turn }: Speech) =>
-    `${kind} "${chaos_id}" on agent turn ${agent_turn}`;
+  const nameOf = ({ kind, chaos_id, anchor, agent_turn }: Speech) =>
+    `${kind} "${chaos_id}" on ${anchor ?? `agent turn ${agent_turn}`}`;
   return firstDifference(saidIn(original), saidIn(replay), (before, after) => {
     if (!before || !after || nameOf(before) !== nameOf(after)) {
-      const inOriginal = !after || (before !== undefined && before.agent_turn! <= after.agent_turn!);
+      const inOriginal =
+        !after || (before !== undefined && (before.agent_turn ?? 0) <= (after.agent_turn ?? 0));
       const name = nameOf(inOriginal ? before! : after!);
       return onlyInOne(
         name,

@@ -1,3 +1,4 @@
+import { expectationsSchema } from '../core/expectations.ts';
 import { controlIds, type Plan } from '../core/plan.ts';
 import type { JudgedCall } from './judge.ts';
 import { MET_NATURAL_END } from './reaction.ts';
@@ -16,10 +17,10 @@ export function controlPlansFor(trials: readonly JudgedCall[]): Plan[] {
   const oneEach = [...new Map(doubtful.toReversed().map((acted) => [acted.id, acted])).values()];
   return oneEach.flatMap(({ id: eventId, at_s, call: { plan, caller } }, index) => {
     const id = controlIds(plan.scenario)[index];
-    const linesBefore = caller.filter(({ line, start_s }) => line !== undefined && start_s < at_s!).length;
-    const script = plan.script.slice(0, Math.max(1, linesBefore));
+    const lastLine = caller.findLast(({ line, start_s }) => line !== undefined && start_s < at_s!)?.line ?? 1;
+    const shorter = { script: plan.script.slice(0, lastLine), expect: expectationsSchema.parse({}) };
     return id === undefined
       ? []
-      : { ...plan, id, script, chaos: plan.chaos.filter((event) => event.id !== eventId) };
+      : { ...plan, id, ...shorter, chaos: plan.chaos.filter((event) => event.id !== eventId) };
   });
 }

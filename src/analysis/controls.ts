@@ -125,6 +125,16 @@ export class Controls {
     return agree && beginsWith(first, opening) ? first : undefined;
   }
 
+  /** The words that followed this stretch's in another call, where the agent began alike and was left alone. */
+  restOf(conversation: Conversation, stretch: Stretch): string[] | undefined {
+    const said = versionOf(conversation, stretch).words;
+    const fuller = this.others(conversation, stretch).filter(
+      (other) => other.undisturbed && beginsWith(other.words, said.slice(0, Math.max(1, said.length - 1))),
+    );
+    // The last word may have been cut short, and so be said again or not.
+    return fuller.sort((a, b) => b.lengthS - a.lengthS)[0]?.words.slice(Math.max(0, said.length - 1));
+  }
+
   private others(conversation: Conversation, stretch: Stretch): Version[] {
     const all = this.versions.get(situationOf(conversation, stretch)) ?? [];
     return all.filter(({ callId }) => callId !== conversation.plan.id);

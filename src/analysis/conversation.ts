@@ -1,8 +1,10 @@
 import { type EventOf, eventsOf } from '../core/events.ts';
-import type { CallRecord, Stretch } from '../core/heard.ts';
+import type { EndState } from '../core/expectations.ts';
+import type { CallRecord, Quality, Reading, Stretch } from '../core/heard.ts';
 import type { Plan } from '../core/plan.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
 import { TRANSPORTS } from '../core/transports.ts';
+import { ASIDES, leavesOut } from '../core/turns.ts';
 import { LineConditions } from './line-conditions.ts';
 
 export type Utterance = Omit<EventOf<'caller_speech'>, 'type' | 't_s'> & Span & { finished: boolean };
@@ -13,8 +15,11 @@ export interface Conversation {
   ended: EventOf<'ended'>;
   durationS: number;
   caller: Utterance[];
-  /** The caller's utterances that ask for an answer: all but backchannels. */
+  /** The caller's utterances that ask for an answer: all but the asides. */
   prompts: Utterance[];
+  asides: Utterance[];
+  /** The script's lines that no branch left out, and that were sure to be said if the call had gone on. */
+  dueLines: number[];
   silences: EventOf<'caller_silence'>[];
   keys: EventOf<'caller_keys'>[];
   effects: EventOf<'line_effect'>[];
@@ -23,10 +28,24 @@ export interface Conversation {
   toldState: boolean;
   sounds: Span[];
   stretches: Stretch[];
+  quality: Quality | undefined;
+  readings: Reading[];
+  state: EndState | undefined;
   line: LineConditions;
 }
 
-export function readConversation({ plan, events, heard }: CallRecord): Conversation {
+/** A branch that was never reached counts as one whose words were not heard. */
+function dueLinesOf({ plan, events }: CallRecord): number[] {
+  const chosen = new Map(eventsOf(events, 'caller_chose').map(({ branch, heard }) => [branch, heard]));
+  return plan.script
+    .map((_, index) => index + 1)
+    .filter(
+      (line) => !plan.branches.some((branch, index) => leavesOut(branch, chosen.get(index) ?? false, line)),
+    );
+}
+
+export function readConversation(record: CallRecord): Conversation {
+  const { plan, events, heard, state } = record;
   const ended = eventsOf(events, 'ended')[0]!;
   const call = { start_s: 0, end_s: ended.t_s };
   const caller = eventsOf(events, 'caller_speech').map(({ type, t_s, ...speech }) => ({
@@ -41,7 +60,9 @@ export function readConversation({ plan, events, heard }: CallRecord): Conversat
     ended,
     durationS: ended.t_s,
     caller,
-    prompts: caller.filter(({ kind }) => kind !== 'backchannel'),
+    prompts: caller.filter(({ kind }) => !ASIDES.includes(kind)),
+    asides: caller.filter(({ kind }) => ASIDES.includes(kind)),
+    dueLines: dueLinesOf(record),
     silences: eventsOf(events, 'caller_silence'),
     keys: eventsOf(events, 'caller_keys'),
     effects: eventsOf(events, 'line_effect'),
@@ -49,6 +70,9 @@ export function readConversation({ plan, events, heard }: CallRecord): Conversat
     toldState: events.some(({ type }) => type === 'agent_state'),
     sounds: heard.sounds,
     stretches: heard.stretches,
+    quality: heard.quality,
+    readings: heard.readings ?? [],
+    state,
     line: new LineConditions(events, TRANSPORTS[plan.transport.name].jitterMemoryS),
   };
 }

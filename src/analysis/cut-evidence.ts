@@ -1,11 +1,29 @@
 import type { Stretch } from '../core/heard.ts';
 import { words } from '../core/text.ts';
-import { type Conversation, textOf, turnUpTo } from './conversation.ts';
+import { REACTION_WINDOW_S } from '../core/turns.ts';
+import { type Conversation, textOf, turnUpTo, type Utterance } from './conversation.ts';
 
 /** No sentence ends on one of these. */
 const DANGLING_WORDS = new Set(['the', 'an', 'and', 'or', 'but', 'your', 'my', 'our', 'their', 'because']);
 const MIN_REPEATED_WORDS = 2;
 const SENTENCE_END = /(?<=[.?!])\s+/;
+
+export const END_OF_CALL_S = 0.1;
+
+export function mayBeReaction(stretch: Stretch, utterance: Utterance): boolean {
+  return stretch.end_s > utterance.start_s && stretch.end_s <= utterance.end_s + REACTION_WINDOW_S;
+}
+
+/** Some agents clip the tail of all that they say. An abrupt edge proves nothing about those. */
+export function usuallyEndsAbruptly({ stretches, caller, durationS }: Conversation): boolean {
+  const undisturbed = stretches.filter(
+    (stretch) =>
+      stretch.end_s < durationS - END_OF_CALL_S &&
+      !caller.some((utterance) => mayBeReaction(stretch, utterance)),
+  );
+  const abrupt = undisturbed.filter(({ ending }) => ending === 'abrupt');
+  return abrupt.length > 0 && abrupt.length >= undisturbed.length / 2;
+}
 
 export function soundsCut({ ending }: Stretch): boolean {
   return ending === 'cleared' || ending === 'abrupt';

@@ -1,6 +1,6 @@
 import { probeAfterS } from '../core/limits.ts';
 import type { Span } from '../core/spans.ts';
-import { isClosing } from '../core/text.ts';
+import { isClosing, isFiller } from '../core/stock-phrases.ts';
 import { round3, toSeconds } from '../core/time.ts';
 import { answerKind } from '../core/turns.ts';
 import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
@@ -8,6 +8,10 @@ import { type Conversation, nextPromptS, type Utterance } from './conversation.t
 /** Speech that starts this soon after the probe cannot be an answer to it. */
 const FASTEST_ANSWER_S = 0.2;
 const ROUNDING_S = 0.005;
+/** The live caller's idea of where speech ended can be this far off. */
+const LIVE_EDGE_S = 0.3;
+/** A hole this long in a line is the end of it, as far as the agent can tell. */
+const ENDING_HOLE_S = 0.4;
 
 export interface Reply {
   prompt: Utterance;
@@ -24,6 +28,8 @@ export interface DeadAir {
   fromS: number;
   waitedS: number;
   after: 'slow' | 'woke_up' | 'gone';
+  /** The filler that the silence followed, if the agent had begun to answer. */
+  promise?: string;
 }
 
 export interface Exchanges {
@@ -42,9 +48,14 @@ function afterDeadAir(conversation: Conversation, probeS: number): DeadAir['afte
   return speech.start_s < probe.end_s + FASTEST_ANSWER_S ? 'slow' : 'woke_up';
 }
 
-function needsAnswer({ plan, line }: Conversation, prompt: Utterance): boolean {
-  const endsCall = prompt.line === plan.script.length && isClosing(prompt.text);
-  return !endsCall && !line.mostlyLost(prompt.voiced);
+function needsAnswer({ dueLines, line, stretches }: Conversation, prompt: Utterance): boolean {
+  const endsCall = prompt.line === dueLines.at(-1) && isClosing(prompt.text);
+  const answeredEarly = stretches.some(({ start_s }) => start_s > prompt.start_s && start_s < prompt.end_s);
+  return (
+    !endsCall &&
+    !line.mostlyLost(prompt.voiced) &&
+    !(answeredEarly && line.longestHoleS(prompt) >= ENDING_HOLE_S)
+  );
 }
 
 /** Keys that follow a line are a part of what it asks, so speech that is over before they are is no answer. */
@@ -53,9 +64,25 @@ function withKeys({ keys }: Conversation, prompt: Utterance): Span {
   return { start_s: prompt.start_s, end_s: pressed?.end_s ?? prompt.end_s };
 }
 
-/** Other keys need no answer, but an agent may wait for them to end. */
-function quietFromS({ keys }: Conversation, asked: Span, beforeS: number): number {
-  return Math.max(asked.end_s, keys.findLast(({ t_s }) => t_s < beforeS)?.end_s ?? 0);
+/** Other keys and asides need no answer, but an agent may wait for them to end. */
+function quietFromS({ keys, asides }: Conversation, asked: Span, beforeS: number): number {
+  const [pressed, aside] = [
+    keys.findLast(({ t_s }) => t_s < beforeS),
+    asides.findLast(({ end_s }) => end_s < beforeS),
+  ];
+  return Math.max(asked.end_s, pressed?.end_s ?? 0, aside?.end_s ?? 0);
+}
+
+/** The silence after "let me check", if it lasted until the caller probed. */
+function brokenPromise(conversation: Conversation, prompt: Utterance, untilS: number): DeadAir[] {
+  const { prompts, stretches, plan } = conversation;
+  const last = stretches.findLast(({ start_s }) => start_s < untilS)!;
+  const waitedS = untilS - last.end_s;
+  const wasProbed = prompts.some(({ kind, start_s }) => kind === 'probe' && start_s === untilS);
+  if (!wasProbed || !isFiller(last.text) || waitedS < probeAfterS(plan.limits) - LIVE_EDGE_S) return [];
+  return [
+    { prompt, fromS: last.end_s, waitedS, after: afterDeadAir(conversation, untilS), promise: last.text },
+  ];
 }
 
 /** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
@@ -83,6 +110,7 @@ export function findExchanges(conversation: Conversation): Exchanges {
       continue;
     }
     exchanges.answeredCount++;
+    exchanges.deadAir.push(...brokenPromise(conversation, prompt, untilS));
     const fromS = quietFromS(conversation, asked, speech.start_s);
     if (answerKind({ ...asked, end_s: fromS }, speech) !== 'answer' || line.mostlyLost(prompt.voiced))
       continue;

@@ -1,12 +1,17 @@
 import { dbToPower } from '../audio/level.ts';
-import { type CallEvent, eventsOf } from '../core/events.ts';
+import { type CallEvent, type EventOf, eventsOf } from '../core/events.ts';
 import type { Heard } from '../core/heard.ts';
+import { clipSpans, type Span } from '../core/spans.ts';
 import { toSamples } from '../core/time.ts';
 import { measureEnvelope } from './envelope.ts';
 import { findSpeech } from './find-speech.ts';
+import { measureQuality } from './quality.ts';
+import { sentenceSaidTwice } from './repeats.ts';
 import { findStretches } from './stretches.ts';
 
 const AUDIBLE_DB = -70;
+/** Words that were recognised during the call are used if their piece had no more than this around the speech. */
+const LIVE_SLACK_S = 0.3;
 
 export interface Listening {
   samples: Int16Array;
@@ -14,17 +19,49 @@ export interface Listening {
   probabilities: Float32Array;
   events: readonly CallEvent[];
   pauseS: number;
-  recognize(speech: Int16Array): string;
+  recognize(speech: Int16Array): Promise<string> | string;
+}
+
+function fits({ t_s, end_s }: EventOf<'agent_words'>, stretch: Span): boolean {
+  return [stretch.start_s - t_s, end_s - stretch.end_s].every(
+    (slackS) => slackS >= 0 && slackS <= LIVE_SLACK_S,
+  );
+}
+
+/** Some speech in two, at the pause nearest to its middle. */
+function halvesOf(span: Span, sounds: readonly Span[]): Span[] {
+  const middleS = (span.start_s + span.end_s) / 2;
+  const pausesS = clipSpans(sounds, span).flatMap((sound, i, all) =>
+    i > 0 ? (all[i - 1]!.end_s + sound.start_s) / 2 : [],
+  );
+  const atS = pausesS.sort((a, b) => Math.abs(a - middleS) - Math.abs(b - middleS))[0] ?? middleS;
+  return [
+    { start_s: span.start_s, end_s: atS },
+    { start_s: atS, end_s: span.end_s },
+  ];
 }
 
 /** Finds the speech in the agent's channel. Only speech is recognised: models invent words for silence. */
-export function hear({ samples, probabilities, events, pauseS, recognize }: Listening): Heard {
+export async function hear({ samples, probabilities, events, pauseS, recognize }: Listening): Promise<Heard> {
   const envelope = measureEnvelope(samples);
   const speech = findSpeech(envelope, probabilities);
-  const stretches = findStretches(speech, envelope, eventsOf(events, 'clear'), pauseS).map((stretch) => ({
-    ...stretch,
-    text: recognize(samples.subarray(toSamples(stretch.start_s), toSamples(stretch.end_s))),
-  }));
+  const stretches = findStretches(speech, envelope, eventsOf(events, 'clear'), pauseS);
+  const live = eventsOf(events, 'agent_words');
+  const wordsIn = ({ start_s, end_s }: Span) =>
+    recognize(samples.subarray(toSamples(start_s), toSamples(end_s)));
+  for (const stretch of stretches) {
+    stretch.text = live.find((piece) => fits(piece, stretch))?.text || (await wordsIn(stretch));
+    if (!sentenceSaidTwice(stretch.text)) continue;
+    // A recogniser can loop. A sentence that was really said twice is there in each half too.
+    const [first, second] = halvesOf(stretch, speech.sounds);
+    stretch.text = `${await wordsIn(first!)} ${await wordsIn(second!)}`.trim();
+  }
   const audible = envelope.slow.some((power) => power > dbToPower(AUDIBLE_DB));
-  return { format: 1, sounds: speech.sounds, stretches, audible };
+  return {
+    format: 1,
+    sounds: speech.sounds,
+    stretches,
+    audible,
+    quality: measureQuality(samples, envelope, speech),
+  };
 }

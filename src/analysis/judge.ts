@@ -15,6 +15,7 @@ import { TRANSPORTS, wrongProtocolRemedy } from '../core/transports.ts';
 import { CHECKS } from './checks/index.ts';
 import { Controls } from './controls.ts';
 import { readConversation } from './conversation.ts';
+import { rangesOf } from './statistics/ranges.ts';
 import { buildTimeline, listDisturbances, type Timeline } from './timeline.ts';
 
 const MAX_FRAME_LATE_P99_MS = 20;
@@ -23,7 +24,8 @@ interface Checked {
   metrics: Metrics;
   findings: Finding[];
   failed: boolean;
-  crash?: string;
+  /** Why a check could not be made. */
+  unchecked?: string;
 }
 
 export interface JudgedCall {
@@ -32,17 +34,20 @@ export interface JudgedCall {
   timeline?: Timeline;
   /** Why the call cannot pass, whatever landed in it. */
   unfinished?: string;
+  /** Whether it failed while Callback's own frames were late, so that another try could settle it. */
+  isSpoiled?: boolean;
 }
 
 function runChecks(calls: readonly Timeline[], limits: Limits): Checked {
   const checked: Checked = { metrics: {}, findings: [], failed: false };
   for (const [name, check] of Object.entries(CHECKS)) {
     try {
-      const { metrics, findings } = check(calls, limits);
+      const { metrics, findings, unchecked } = check(calls, limits);
+      checked.unchecked ??= unchecked;
       Object.assign(checked.metrics, metrics);
       checked.findings.push(...findings.map((finding) => ({ check: name, ...finding })));
     } catch (error) {
-      checked.crash = `Callback's ${name} check crashed: ${explain(error)}`;
+      checked.unchecked = `Callback's ${name} check crashed: ${explain(error)}`;
     }
   }
   checked.failed = checked.findings.some(({ verdict }) => verdict === 'fail');
@@ -74,9 +79,13 @@ function whyUntested(disturbances: readonly DisturbanceResult[]): string | undef
   return missed && `The ${missed.type} "${missed.id}" did not land: ${missed.reason}.`;
 }
 
-function verdictOf(failed: boolean, reason: string | undefined): { verdict: Verdict; reason?: string } {
+function verdictOf(
+  { failed, findings }: Checked,
+  reason: string | undefined,
+): { verdict: Verdict; reason?: string } {
   if (failed) return { verdict: 'fail' };
-  return reason ? { verdict: 'not_run', reason } : { verdict: 'pass' };
+  if (reason) return { verdict: 'not_run', reason };
+  return { verdict: findings.some(({ verdict }) => verdict === 'review') ? 'review' : 'pass' };
 }
 
 /** Judges the calls of one run. What the agent did in one can be evidence about another. */
@@ -93,21 +102,19 @@ export class Judge {
   call(record: CallRecord): JudgedCall {
     const timeline = buildTimeline(readConversation(record), this.controls);
     const checked = runChecks([timeline], record.plan.limits);
-    const distrust = this.whyUntrusted(record, timeline, checked.failed);
+    const distrust = this.whyUntrusted(record, timeline);
     const result = describe(timeline);
     if (distrust) return { result: { ...result, reason: distrust }, unfinished: distrust };
+    const late = checked.failed ? whyTooLate(timeline) : undefined;
+    if (late) return { result: { ...result, reason: late }, unfinished: late, isSpoiled: true };
 
-    const unfinished = checked.crash ?? whyUnfinished(timeline);
-    const verdict = verdictOf(checked.failed, unfinished ?? whyUntested(result.disturbances));
+    const unfinished = checked.unchecked ?? whyUnfinished(timeline);
+    const verdict = verdictOf(checked, unfinished ?? whyUntested(result.disturbances));
     const { metrics, findings } = checked;
     return { result: { ...result, ...verdict, metrics, findings }, timeline, unfinished };
   }
 
-  private whyUntrusted(
-    { heard, plan }: CallRecord,
-    { ended }: Timeline,
-    failed: boolean,
-  ): string | undefined {
+  private whyUntrusted({ heard, plan }: CallRecord, { ended }: Timeline): string | undefined {
     const otherProtocol = ended.speaks && wrongProtocolRemedy(ended.speaks);
     if (BROKEN_ENDS.includes(ended.reason)) return [ended.detail, otherProtocol].filter(Boolean).join(' ');
     if (!this.agentsHeard.has(plan.agent)) {
@@ -116,10 +123,14 @@ export class Judge {
       const remedy = otherProtocol ?? TRANSPORTS[plan.transport.name].silenceRemedy;
       return `The agent ${what}${closed}, in this call or any other of the run. ${remedy}`;
     }
-    if (!failed || ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
-    const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;
-    return `${late}, so the failure that it saw cannot be trusted. Lower --concurrency, or use a quieter machine.`;
+    return undefined;
   }
+}
+
+function whyTooLate({ ended }: Timeline): string | undefined {
+  if (ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
+  const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;
+  return `${late}, so the failure that it saw cannot be trusted. Lower --concurrency, or use a quieter machine.`;
 }
 
 /** What happened in a call, with no verdict yet. */
@@ -154,8 +165,11 @@ function describe(timeline: Timeline): CallResult {
 /** Applies the limits across a scenario's trials. */
 export function judgeScenario(id: string, limits: Limits, calls: readonly JudgedCall[]): ScenarioResult {
   const trusted = calls.flatMap(({ timeline }) => timeline ?? []);
-  const { metrics, findings, failed, crash } = runChecks(trusted, limits);
+  const checked = runChecks(trusted, limits);
+  const results = calls.map(({ result }) => result);
   const unfinished = calls.find((call) => call.unfinished)?.unfinished;
-  const reason = crash ?? unfinished ?? whyUntested(calls.flatMap(({ result }) => result.disturbances));
-  return { id, ...verdictOf(failed, reason), metrics, limits, findings };
+  const reason =
+    checked.unchecked ?? unfinished ?? whyUntested(results.flatMap(({ disturbances }) => disturbances));
+  const { metrics, findings } = checked;
+  return { id, ...verdictOf(checked, reason), metrics, ranges: rangesOf(results), limits, findings };
 }

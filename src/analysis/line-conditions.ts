@@ -6,6 +6,7 @@ import { FRAME_S, FRAME_SAMPLES, toSamples } from '../core/time.ts';
 export class LineConditions {
   private readonly heldMs: readonly number[];
   private readonly lost: Span[];
+  /** Times in which no frames left, whether we meant that or not. */
   private readonly stalls: Span[];
 
   constructor(
@@ -14,11 +15,16 @@ export class LineConditions {
   ) {
     this.heldMs = eventsOf(events, 'frames_held')[0]?.held_ms ?? [];
     const lostFrames = eventsOf(events, 'line_effect').flatMap((effect) => effect.lost_frames ?? []);
-    const lost = lostFrames
-      .sort((a, b) => a - b)
-      .map((frame) => ({ start_s: frame * FRAME_S, end_s: (frame + 1) * FRAME_S }));
-    this.lost = mergeSpans(lost, FRAME_S / 2);
-    this.stalls = eventsOf(events, 'stall').map(({ t_s, end_s }) => ({ start_s: t_s, end_s }));
+    const outages = eventsOf(events, 'line_effect').flatMap((effect) => effect.outages ?? []);
+    const lost = lostFrames.map((frame) => ({ start_s: frame * FRAME_S, end_s: (frame + 1) * FRAME_S }));
+    this.lost = mergeSpans(
+      [...lost, ...outages].sort((a, b) => a.start_s - b.start_s),
+      FRAME_S / 2,
+    );
+    this.stalls = [
+      ...eventsOf(events, 'stall').map(({ t_s, end_s }) => ({ start_s: t_s, end_s })),
+      ...outages,
+    ];
   }
 
   /** How long jitter held the caller's sound of this moment. */

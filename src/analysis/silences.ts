@@ -1,13 +1,10 @@
 import type { EventOf } from '../core/events.ts';
+import { isFiller } from '../core/stock-phrases.ts';
 import { round3 } from '../core/time.ts';
 import { type Conversation, nextPromptS } from './conversation.ts';
 
-/** Speech after a shorter pause is the rest of a reply, not a check-in. */
-const SHORTEST_CHECK_IN_S = 2;
-
-/** Nor is what follows a promise to look something up, however long that takes. */
-const FILLER =
-  /\b(let me (check|see|look)|one (moment|second)|just a (moment|second|sec)|hold on|bear with me)\b[^.?!]*[.!]?$/i;
+/** Speech after a shorter pause is the rest of a reply, not a check-in. Nor is what follows a filler, however late. */
+export const SHORTEST_CHECK_IN_S = 2;
 
 export interface Silence {
   event: EventOf<'caller_silence'>;
@@ -28,7 +25,7 @@ export function findSilences(conversation: Conversation): Silence[] {
     )) {
       const isCheckIn = start_s >= event.t_s && start_s - fromS >= SHORTEST_CHECK_IN_S && !afterFiller;
       if (isCheckIn) return { event, fromS, quietS: round3(start_s - fromS), checkedIn: true };
-      afterFiller = end_s >= fromS && FILLER.test(text);
+      afterFiller = end_s >= fromS && isFiller(text);
       fromS = Math.max(fromS, end_s);
     }
     return { event, fromS, quietS: round3(Math.max(0, untilS - fromS)), checkedIn: false };

@@ -2,37 +2,53 @@ import type { DisturbanceResult } from '../core/results.ts';
 import { reactionToBackchannel } from './backchannels.ts';
 import { reactionToBargeIn } from './barge-ins.ts';
 import type { Controls } from './controls.ts';
-import type { Conversation } from './conversation.ts';
+import type { Conversation, Utterance } from './conversation.ts';
 import { type Exchanges, findExchanges } from './exchanges.ts';
-import type { Reaction } from './reaction.ts';
+import { type Reaction, speechUnder } from './reaction.ts';
 import { findSilences, type Silence } from './silences.ts';
+import { findStaleSpeech, type StaleSpeech } from './stale-speech.ts';
 
 /** One call as the checks see it. */
 export interface Timeline extends Conversation, Exchanges {
   bargeIns: Reaction[];
+  /** To backchannels, coughs and side talk. */
   backchannels: Reaction[];
+  /** Sounds that were meant to come while the agent was quiet, and did. */
+  inQuiet: Utterance[];
   quiets: Silence[];
   /** Script lines that the caller never began. */
   unsaidLines: number;
+  /** Answers that opened with the rest of a reply that had been cut off. */
+  staleSpeech: StaleSpeech[];
 }
 
 export function buildTimeline(conversation: Conversation, controls: Controls): Timeline {
-  const ofKind = (kind: string) => conversation.caller.filter((utterance) => utterance.kind === kind);
+  const { caller, prompts, asides, dueLines } = conversation;
+  const inQuiet = caller.filter(
+    (sound) => sound.anchor && typeof speechUnder(conversation, sound) === 'string',
+  );
+  const overSpeech = (sounds: Utterance[]) => sounds.filter((sound) => !inQuiet.includes(sound));
+  const bargeIns = overSpeech(prompts)
+    .filter(({ kind }) => kind === 'barge_in')
+    .map((utterance) => reactionToBargeIn(conversation, controls, utterance));
   return {
     ...conversation,
     ...findExchanges(conversation),
-    bargeIns: ofKind('barge_in').map((utterance) => reactionToBargeIn(conversation, controls, utterance)),
-    backchannels: ofKind('backchannel').map((utterance) =>
+    bargeIns,
+    backchannels: overSpeech(asides).map((utterance) =>
       reactionToBackchannel(conversation, controls, utterance),
     ),
+    inQuiet,
     quiets: findSilences(conversation),
-    unsaidLines: conversation.plan.script.length - conversation.caller.filter(({ line }) => line).length,
+    unsaidLines: dueLines.filter((due) => !caller.some(({ line }) => line === due)).length,
+    staleSpeech: findStaleSpeech(conversation, controls, bargeIns),
   };
 }
 
 const NO_REACTION = { outcome: null, yield_s: null };
 const TURN_NEVER_CAME =
   'its turn never came, or was over before after_s. Choose another turn, or a smaller after_s';
+const LINE_NEVER_CAME = 'its line was never spoken. Choose another turn';
 const ENDED_BEFORE_TIME = 'the call ended before at_s. Choose an earlier time';
 
 function fromReaction(reaction: Reaction): DisturbanceResult {
@@ -53,6 +69,17 @@ function fromSilence({ event, checkedIn }: Silence, durationS: number): Disturba
   return { ...where, landed, ...NO_REACTION, reason: landed ? undefined : 'the call ended during it' };
 }
 
+/** A sound in the quiet, or a line that was changed, has landed if the agent got all of it. */
+function fromSpeech(
+  { line }: Timeline,
+  speech: Utterance,
+  { id, type }: { id: string; type: string },
+): DisturbanceResult {
+  const cutShort = speech.finished ? undefined : 'the call ended during it';
+  const reason = line.mostlyLost(speech.voiced) ? 'packet loss took most of it' : cutShort;
+  return { id, type, at_s: speech.start_s, end_s: speech.end_s, landed: !reason, ...NO_REACTION, reason };
+}
+
 /** Every time that a disturbance acted, in order, and then the planned ones that never did. */
 export function listDisturbances(timeline: Timeline): DisturbanceResult[] {
   const effects = timeline.effects.map(({ chaos_id, chaos_type, t_s, end_s, landed }) => {
@@ -66,7 +93,15 @@ export function listDisturbances(timeline: Timeline): DisturbanceResult[] {
     const reason = landed ? undefined : 'the call ended before the last key';
     return { id: chaos_id, type: 'dtmf', at_s: t_s, end_s, landed, ...NO_REACTION, reason };
   });
+  const changedLines = timeline.prompts.flatMap((speech) => {
+    const changes = timeline.plan.script[(speech.line ?? 0) - 1]?.changed_by ?? [];
+    return changes.map((change) => fromSpeech(timeline, speech, change));
+  });
   const acted = [
+    ...changedLines,
+    ...timeline.inQuiet.map((sound) =>
+      fromSpeech(timeline, sound, { id: sound.chaos_id!, type: sound.kind }),
+    ),
     ...[...timeline.bargeIns, ...timeline.backchannels].map(fromReaction),
     ...timeline.quiets.map((silence) => fromSilence(silence, timeline.durationS)),
     ...keys,
@@ -75,7 +110,8 @@ export function listDisturbances(timeline: Timeline): DisturbanceResult[] {
   const missed = timeline.plan.chaos
     .filter(({ id }) => !acted.some((disturbance) => disturbance.id === id))
     .map(({ id, type, params }) => {
-      const reason = params.on === 'time' ? ENDED_BEFORE_TIME : TURN_NEVER_CAME;
+      const reason =
+        { time: ENDED_BEFORE_TIME, caller_turn: LINE_NEVER_CAME }[String(params.on)] ?? TURN_NEVER_CAME;
       return { id, type, at_s: null, end_s: null, landed: false, ...NO_REACTION, reason };
     });
   return [...acted, ...missed];

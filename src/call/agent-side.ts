@@ -1,10 +1,12 @@
-import { blockLevelsDb, loudestDb } from '../audio/level.ts';
+import { blockLevelsDb, loudestDb, meanPower, powerToDb } from '../audio/level.ts';
 import { Mix } from '../audio/mix.ts';
 import { SpeechTracker } from '../audio/speech-tracker.ts';
 import type { VadStream } from '../audio/vad-input.ts';
 import type { AgentView } from '../callers/caller.ts';
-import type { CallEvent } from '../core/events.ts';
+import type { CallEvent, EventOf } from '../core/events.ts';
 import { FRAME_S, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
+import { LiveWords, type Recognize } from './live-words.ts';
+import { PaceMeter } from './pace-meter.ts';
 
 /** An agent that sends a frame for each of ours answers our late frames within this time. */
 const CATCH_UP_SAMPLES = toSamples(0.01);
@@ -24,12 +26,15 @@ interface Backlog {
 export class AgentSide implements AgentView {
   readonly mix = new Mix();
   private readonly playout = this.mix.queue;
+  readonly words: LiveWords;
   private readonly tracker: SpeechTracker;
+  private readonly paceMeter = new PaceMeter();
   private backlog: Backlog | undefined;
   private nowSample = 0;
 
-  constructor(vad: VadStream, pauseS: number) {
-    this.tracker = new SpeechTracker(vad, pauseS);
+  constructor(vad: VadStream, recognize: Recognize, pauseS: number) {
+    this.words = new LiveWords(recognize, pauseS);
+    this.tracker = new SpeechTracker(this.words.tap(vad), pauseS);
   }
 
   get heardUntilS(): number {
@@ -58,6 +63,27 @@ export class AgentSide implements AgentView {
     return endSample > this.nowSample && this.tracker.isLoud(this.playout.read(this.nowSample, endSample));
   }
 
+  wordsSince(fromS: number): string[] | undefined {
+    return this.words.since(fromS);
+  }
+
+  /** How the agent's audio stood when the call ended. */
+  leftAt(
+    endSample: number,
+  ): Pick<EventOf<'ended'>, 'unplayed_s' | 'unplayed_speech_s' | 'last_sent_db' | 'pace'> {
+    const { endSample: queueEnd } = this.playout;
+    let speechFrames = 0;
+    for (let from = endSample; from < queueEnd; from += FRAME_SAMPLES) {
+      if (this.tracker.isLoud(this.playout.read(from, from + FRAME_SAMPLES))) speechFrames++;
+    }
+    return {
+      unplayed_s: round3(this.queuedS(endSample)),
+      unplayed_speech_s: round3(speechFrames * FRAME_S),
+      last_sent_db: round3(powerToDb(meanPower(this.playout.read(queueEnd - FRAME_SAMPLES, queueEnd)))),
+      pace: this.paceMeter.pace,
+    };
+  }
+
   queuedS(atSample: number): number {
     const backlogSamples = this.backlogSamples();
     return toSeconds(Math.max(0, this.playout.endSample - atSample) + backlogSamples);
@@ -69,6 +95,7 @@ export class AgentSide implements AgentView {
   }
 
   receive(samples: Int16Array, nowSample: number): void {
+    this.paceMeter.arrived(samples.length, nowSample);
     if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
     if (this.backlog) this.backlog.pieces.push({ samples, readSample: nowSample });
     else this.playout.push(samples, nowSample);
@@ -95,6 +122,7 @@ export class AgentSide implements AgentView {
     if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
     this.nowSample = frameSample - (this.mix.hasTracks ? TRACK_LAG_SAMPLES : 0);
     if (this.isSettled) this.tracker.follow(this.mix, this.nowSample);
+    this.words.follow(this.tracker);
   }
 
   /**

@@ -7,6 +7,8 @@ import type { Keys } from '../core/turns.ts';
 
 export interface OutgoingFrame {
   samples: Int16Array;
+  /** False in an outage. */
+  isSent: boolean;
   /** How long jitter holds it back. */
   heldMs: number;
   /** The keys that are released with it. */
@@ -39,17 +41,20 @@ export class CallerSide {
 
   nextFrame(frameNumber: number): OutgoingFrame {
     const frame = this.voiceIn(frameNumber);
-    let lost = false;
+    for (const { shapeVoice } of this.chaos) shapeVoice?.(frame, frameNumber);
+    for (const { mixInto } of this.chaos) mixInto?.(frame, frameNumber);
+    for (const { carry } of this.chaos) carry?.(frame);
+    const isSent = !this.chaos.some(({ isDown }) => isDown?.(round3(frameNumber * FRAME_S)));
+    let lost = !isSent;
     // Frames leave in order, so one that is held holds up the next.
     let heldMs = Math.max(0, (this.heldMs.at(-1) ?? 0) - FRAME_MS);
     for (const effect of this.chaos) {
-      effect.mixInto?.(frame);
       if (effect.loses?.(frameNumber)) lost = true;
       heldMs = Math.max(heldMs, effect.delayMs?.(frameNumber) ?? 0);
     }
     this.heldMs.push(heldMs);
     const keys = [...(this.keysByFrame.get(frameNumber) ?? '')];
-    return { samples: lost ? new Int16Array(FRAME_SAMPLES) : toInt16(frame), heldMs, keys };
+    return { samples: lost ? new Int16Array(FRAME_SAMPLES) : toInt16(frame), isSent, heldMs, keys };
   }
 
   /** What was done to the line, for the log. */

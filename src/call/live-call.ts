@@ -14,6 +14,7 @@ import type { Keys } from '../core/turns.ts';
 import { AgentSide } from './agent-side.ts';
 import { CallLog } from './call-log.ts';
 import { CallerSide } from './caller-side.ts';
+import type { Recognize } from './live-words.ts';
 import { Marks } from './marks.ts';
 import { Recorder, type RecordingSink } from './recorder.ts';
 
@@ -26,6 +27,7 @@ export interface CallSetup {
   clock: Clock;
   dial: Dial;
   vad: VadStream;
+  recognize: Recognize;
   sink: RecordingSink;
   signal: AbortSignal;
 }
@@ -54,9 +56,9 @@ class LiveCall implements LineListener {
     private readonly setup: CallSetup,
     private readonly onDone: (events: CallEvent[]) => void,
   ) {
-    const { plan, clipOf, vad, sink } = setup;
-    const chaos = startChaos(plan, clipOf);
-    this.agent = new AgentSide(vad, plan.same_turn_pause_s);
+    const { plan, clipOf, vad, recognize, sink } = setup;
+    this.agent = new AgentSide(vad, recognize, plan.same_turn_pause_s);
+    const chaos = startChaos(plan, clipOf, (from, to) => this.agent.mix.read(from, to));
     this.voice = new CallerSide(chaos);
     this.recorder = new Recorder(this.agent.mix, sink);
     this.caller = new ScriptCaller(plan, chaos, {
@@ -135,8 +137,10 @@ class LiveCall implements LineListener {
     this.setup.signal.removeEventListener('abort', this.abort);
     this.setup.vad.close();
     this.agent.settle();
-    const endSample = this.recorder.finish();
-    this.log.add(...this.voice.effects(toSeconds(endSample)));
+    const { endSample } = this.recorder;
+    const left = this.agent.leftAt(endSample);
+    this.recorder.finish();
+    this.log.add(...this.voice.effects(toSeconds(endSample)), ...this.agent.words.events());
     void Promise.resolve(this.line?.hangUp()).then((fault) => {
       const { reason, detail, speaks } = fault && !BROKEN_ENDS.includes(end.reason) ? fault : end;
       const last: CallEvent = {
@@ -146,7 +150,7 @@ class LiveCall implements LineListener {
         detail,
         speaks,
         received_s: round3(toSeconds(this.receivedSamples)),
-        unplayed_s: round3(this.agent.queuedS(endSample)),
+        ...left,
         frame_late_p99_ms: this.log.frameLateP99Ms,
       };
       this.onDone([...this.log.inOrder(), last]);
@@ -241,11 +245,12 @@ class LiveCall implements LineListener {
   private emit(frameNumber: number): void {
     const { clock } = this.setup;
     const deadlineMs = this.originMs + frameNumber * FRAME_MS;
-    const { samples, heldMs, keys } = this.voice.nextFrame(frameNumber);
+    const { samples, isSent, heldMs, keys } = this.voice.nextFrame(frameNumber);
     // Through the clock even when not held, so that it cannot overtake an earlier frame that was.
     clock.at(deadlineMs + heldMs, () => {
       if (this.ended) return;
       this.log.frameLeft(clock.nowMs() - deadlineMs - heldMs);
+      if (!isSent) return;
       this.line?.send(samples);
       for (const key of keys) this.line?.press(key);
     });

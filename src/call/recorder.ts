@@ -18,6 +18,10 @@ export class Recorder {
     private readonly sink: RecordingSink,
   ) {}
 
+  get endSample(): number {
+    return this.writtenSamples + this.frames.length * FRAME_SAMPLES;
+  }
+
   add(callerFrame: Int16Array): void {
     this.frames.push(callerFrame);
   }
@@ -26,10 +30,8 @@ export class Recorder {
     if (this.frames.length >= 2 * BATCH_FRAMES) this.write(this.frames.length - BATCH_FRAMES);
   }
 
-  /** Writes the rest, and returns the length of the recording in samples. */
-  finish(): number {
+  finish(): void {
     if (this.frames.length > 0) this.write(this.frames.length);
-    return this.writtenSamples;
   }
 
   private write(frameCount: number): void {

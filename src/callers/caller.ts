@@ -13,11 +13,13 @@ export interface AgentView {
   isSounding(): boolean;
   /** Whether sound has arrived that is yet to play. */
   hasQueuedSound(): boolean;
+  /** What it has said since a moment, piece by piece. `undefined` while some of that is still being recognised. */
+  wordsSince(fromS: number): string[] | undefined;
 }
 
 export type SpeechNotes = Pick<
   EventOf<'caller_speech'>,
-  'kind' | 'line' | 'chaos_id' | 'agent_turn' | 'offset_s'
+  'kind' | 'line' | 'chaos_id' | 'anchor' | 'agent_turn' | 'offset_s'
 >;
 
 export type KeyNotes = Pick<EventOf<'caller_keys'>, 'chaos_id' | 'line'>;

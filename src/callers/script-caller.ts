@@ -1,19 +1,23 @@
 import { probeAfterS } from '../core/limits.ts';
 import type { Plan, Sound } from '../core/plan.ts';
-import { isClosing } from '../core/text.ts';
+import { isClosing, isFiller, LONGEST_FILLER_S } from '../core/stock-phrases.ts';
 import { round3 } from '../core/time.ts';
 import {
   type AgentTurn,
   ANSWER_LEAD_S,
   answerKind,
+  type Moment,
   REACTION_WINDOW_S,
   type TurnChaos,
 } from '../core/turns.ts';
 import type { AgentView, Caller, CallerActions, SpeechNotes } from './caller.ts';
+import { type NextLine, Script } from './script.ts';
 
 /** Room for an agent to pick up again, answer late, or finish after a filler, before the caller moves on. */
 const PATIENT_WAIT_S = 3;
 const LONGEST_PATIENCE_S = 20;
+/** Longer, and an agent would check in. */
+const LONGEST_WAIT_FOR_WORDS_S = 4;
 const CUT_IN_AFTER_S = 60;
 const GIVE_UP_AFTER_CUT_IN_S = 4;
 /** An agent is often not yet listening in a call's first instant. */
@@ -24,16 +28,20 @@ interface Prompt {
   kind: 'connect' | 'line' | 'farewell' | 'barge_in' | 'cut_in' | 'probe';
   startS: number;
   endS: number;
+  /** For a script line: the gap that follows it. */
+  gap?: Moment;
 }
 
 /** Says its lines in order and takes turns as a person would. */
 export class ScriptCaller implements Caller {
-  private linesSaid = 0;
+  private readonly script: Script;
   private prompt: Prompt = { kind: 'connect', startS: 0, endS: 0 };
   private speakingUntilS = 0;
   private keysEndS = 0;
-  private backchannelEndS = Number.NEGATIVE_INFINITY;
+  private asideEndS = Number.NEGATIVE_INFINITY;
   private silence: { line: number; untilS: number } | undefined;
+  private listeningUntilS = 0;
+  private hasSpoken = false;
   private turn: AgentTurn | undefined;
   private replyCount = 0;
   private onsetS: number | undefined;
@@ -43,7 +51,9 @@ export class ScriptCaller implements Caller {
     private readonly plan: Plan,
     private readonly chaos: readonly TurnChaos[],
     private readonly actions: CallerActions,
-  ) {}
+  ) {
+    this.script = new Script(plan, (event) => actions.log(event));
+  }
 
   step(nowS: number, agent: AgentView): void {
     this.followTurns(agent);
@@ -51,20 +61,39 @@ export class ScriptCaller implements Caller {
       const keys = keysAt?.(nowS);
       if (keys) this.keysEndS = this.actions.press(keys, nowS, { chaos_id: id });
     }
-    if (nowS < this.speakingUntilS || nowS < (this.silence?.untilS ?? 0)) return;
+    if (nowS < this.speakingUntilS || this.interject(nowS, { anchor: 'connect', startS: 0 })) return;
+    const isHeld = nowS < Math.max(this.silence?.untilS ?? 0, this.listeningUntilS);
+    if (isHeld || this.chaos.some(({ isDown }) => isDown?.(nowS))) return;
     const quietS = agent.heardUntilS - Math.max(this.lastSoundS, this.speakingUntilS, this.keysEndS);
 
     if (this.prompt.kind === 'connect' && this.plan.speaks_first) {
-      if (nowS >= SPEAK_FIRST_AT_S) this.takeTurn(nowS);
+      if (nowS >= SPEAK_FIRST_AT_S) this.takeTurn(nowS, agent);
     } else if (this.turn && quietS < this.plan.same_turn_pause_s && agent.isSounding()) {
       this.whileAgentSpeaks(nowS, this.turn);
     } else if (!this.isAnswered()) {
-      const waitedOut =
-        agent.heardUntilS - Math.max(this.prompt.endS, this.keysEndS) >= probeAfterS(this.plan.limits);
-      if (waitedOut) this.onDeadAir(nowS);
+      this.awaitAnswer(nowS, agent);
     } else if (quietS >= this.waitS() && this.floorIsFree(quietS, agent)) {
-      this.takeTurn(nowS);
+      if (!this.mayHavePromisedMore(quietS, agent)) this.takeTurn(nowS, agent);
+      else if (quietS >= probeAfterS(this.plan.limits)) this.onDeadAir(nowS, agent);
     }
+  }
+
+  private awaitAnswer(nowS: number, agent: AgentView): void {
+    const { gap, endS } = this.prompt;
+    const isThinking = gap !== undefined && this.lastSoundS < endS && !agent.isSounding();
+    if (isThinking && this.interject(nowS, gap)) return;
+    const waitedS = agent.heardUntilS - Math.max(endS, this.keysEndS, this.speakingUntilS);
+    if (waitedS >= probeAfterS(this.plan.limits)) this.onDeadAir(nowS, agent);
+  }
+
+  /** After "let me check" a person waits for the result. Short speech whose words are not in yet may be that. */
+  private mayHavePromisedMore(quietS: number, agent: AgentView): boolean {
+    const { kind, startS } = this.prompt;
+    if (kind === 'farewell' || kind === 'connect') return false;
+    const fromS = Math.max(startS, this.onsetS ?? 0);
+    const pieces = agent.wordsSince(fromS);
+    if (pieces) return isFiller(pieces.at(-1) ?? '');
+    return this.lastSoundS - fromS <= LONGEST_FILLER_S && quietS < LONGEST_WAIT_FOR_WORDS_S;
   }
 
   /** Sound that never turns out to be speech, such as hold music, must not hold the caller for ever. */
@@ -90,6 +119,7 @@ export class ScriptCaller implements Caller {
     this.turn = {
       number: (this.turn?.number ?? 0) + 1,
       replyNumber: answersLine ? ++this.replyCount : undefined,
+      isGreeting: !this.turn && !this.hasSpoken,
       answersBargeIn: answersPrompt && this.isInterruption(),
       startS,
     };
@@ -108,10 +138,10 @@ export class ScriptCaller implements Caller {
 
   /** How much quiet means that the agent has finished. */
   private waitS(): number {
-    const sinceBackchannelS = this.lastSoundS - this.backchannelEndS;
-    const mayResume = this.backchannelEndS > this.prompt.endS && sinceBackchannelS < REACTION_WINDOW_S;
+    const sinceAsideS = this.lastSoundS - this.asideEndS;
+    const mayResume = this.asideEndS > this.prompt.endS && sinceAsideS < REACTION_WINDOW_S;
     const mayAnswerLate = this.isInterruption() && !this.turn?.answersBargeIn;
-    const isLastAnswer = this.linesSaid === this.plan.script.length && this.prompt.kind !== 'farewell';
+    const isLastAnswer = this.script.isThrough && this.prompt.kind !== 'farewell';
     // An agent that checks in every few seconds must not keep the caller on the line for ever.
     const mayHaveMore = isLastAnswer && this.lastSoundS - this.prompt.endS < LONGEST_PATIENCE_S;
     const mayAnswerKeys = this.keysEndS > this.lastSoundS;
@@ -124,51 +154,71 @@ export class ScriptCaller implements Caller {
     if (ignoredCutIn && nowS - this.prompt.endS >= GIVE_UP_AFTER_CUT_IN_S) {
       this.actions.hangUp('agent_never_stopped');
     } else if (!ignoredCutIn && nowS - turn.startS >= CUT_IN_AFTER_S) {
-      const line = this.plan.script[this.linesSaid];
-      const notes = { kind: 'barge_in', line: line ? ++this.linesSaid : undefined, agent_turn: turn.number };
-      this.ask('cut_in', line ?? this.plan.probe, nowS, notes);
+      const next = this.script.nextAtOnce(nowS);
+      if (next) this.script.markSaid(next, nowS);
+      const notes = { kind: 'barge_in', line: next?.number, agent_turn: turn.number };
+      this.ask('cut_in', next?.line ?? this.plan.probe, nowS, notes);
     } else if (turn.startS >= this.prompt.startS) {
-      this.interject(nowS, turn);
+      this.interject(nowS, { anchor: 'agent_turn', startS: turn.startS, turn });
     }
   }
 
-  private interject(nowS: number, turn: AgentTurn): void {
+  /** Returns whether a disturbance made a sound. */
+  private interject(nowS: number, moment: Moment): boolean {
     for (const source of this.chaos) {
-      const interjection = source.interject?.(turn, nowS);
+      const interjection = source.interject?.(moment, nowS);
       if (!interjection) continue;
       const { sound, atS, takesFloor } = interjection;
-      const offset_s = round3(atS - turn.startS);
-      const notes = { kind: source.type, chaos_id: source.id, agent_turn: turn.number, offset_s };
-      if (takesFloor) this.ask('barge_in', sound, atS, notes);
-      else this.speakingUntilS = this.backchannelEndS = this.actions.speak(sound, atS, notes);
-      return;
+      const where =
+        moment.anchor === 'agent_turn' ? { agent_turn: moment.turn.number } : { anchor: moment.anchor };
+      const notes = {
+        kind: source.type,
+        chaos_id: source.id,
+        ...where,
+        offset_s: round3(atS - moment.startS),
+      };
+      // More words before the agent has begun are a part of the same turn, so its reply keeps its number.
+      if (takesFloor)
+        this.ask(moment.anchor === 'thinking_gap' ? this.prompt.kind : 'barge_in', sound, atS, notes);
+      else this.speakingUntilS = this.asideEndS = this.actions.speak(sound, atS, notes);
+      return true;
     }
+    return false;
   }
 
   /** The silence has been recorded in full by now, so a probe can no longer hide a frozen agent. */
-  private onDeadAir(nowS: number): void {
+  private onDeadAir(nowS: number, agent: AgentView): void {
     const { kind } = this.prompt;
     if (kind === 'probe') this.actions.hangUp('agent_gone');
-    else if (kind === 'connect' || kind === 'farewell') this.takeTurn(nowS);
+    else if (kind === 'connect' || kind === 'farewell') this.takeTurn(nowS, agent);
     else this.ask('probe', this.plan.probe, nowS, { kind: 'probe' });
   }
 
-  private takeTurn(nowS: number): void {
-    const line = this.linesSaid + 1;
-    const sound = this.plan.script[this.linesSaid];
-    if (!sound) {
-      this.actions.hangUp('script_done');
-      return;
+  private takeTurn(nowS: number, agent: AgentView): void {
+    const next = this.script.next(nowS, agent);
+    if (next === 'wait') return;
+    if (!next) this.actions.hangUp('script_done');
+    else if (this.interject(nowS, { anchor: 'before_line', startS: nowS, line: next.number })) {
+      this.listeningUntilS = this.speakingUntilS + PATIENT_WAIT_S;
+    } else if (this.silence?.line === next.number || !this.beginSilence(nowS, next.number)) {
+      this.sayLine(next, nowS);
     }
-    if (this.silence?.line !== line && this.beginSilence(nowS, line)) return;
-    this.linesSaid = line;
-    const endsCall = line === this.plan.script.length && isClosing(sound.say ?? sound.text ?? '');
-    this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind: 'turn', line });
-    for (const { id, keysAfter } of this.chaos) {
+  }
+
+  private sayLine(next: NextLine, nowS: number): void {
+    const { number: line, line: sound } = next;
+    this.script.markSaid(next, nowS);
+    this.hasSpoken = true;
+    const endsCall = this.script.isThrough && isClosing(sound.say ?? sound.text ?? '');
+    const kind = sound.changed_by?.find(({ replaces }) => replaces)?.type ?? 'turn';
+    this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind, line });
+    for (const { id, keysAfter, onLine } of this.chaos) {
+      onLine?.(line, { start_s: nowS, end_s: this.speakingUntilS });
       const keys = keysAfter?.(line);
       if (keys)
         this.prompt.endS = this.keysEndS = this.actions.press(keys, this.prompt.endS, { chaos_id: id, line });
     }
+    this.prompt.gap = { anchor: 'thinking_gap', startS: this.prompt.endS, line };
   }
 
   private beginSilence(nowS: number, line: number): boolean {

@@ -1,31 +1,23 @@
 import { z } from 'zod';
 import { audioPath, spokenText } from '../core/fields.ts';
 import { defineDisturbance } from './disturbance.ts';
-import { agentTurnFields, agentTurnGate, exactlyOneOf, needsTurn } from './triggers.ts';
+import { anchorFields, interjecting, needsAnchor, oneOrMore, soundsIn } from './interjections.ts';
+import { exactlyOneOf } from './triggers.ts';
+
+const AFTER_S = 0.8;
 
 export const bargeIn = defineDisturbance({
   schema: z
     .strictObject({
-      ...agentTurnFields(0.8),
-      say: spokenText().optional().describe('What the caller says.'),
-      audio: audioPath().optional().describe('A WAV file to play instead.'),
+      ...anchorFields(AFTER_S),
+      say: oneOrMore(spokenText()).describe('What the caller says, or a list for the seed to pick from.'),
+      audio: oneOrMore(audioPath()).describe('A WAV file, or a list of them, to play instead.'),
     })
-    .check(needsTurn, exactlyOneOf('say', 'audio'))
-    .describe('The caller cuts in while the agent speaks. The agent should stop, then answer.'),
+    .check(needsAnchor, exactlyOneOf('say', 'audio'))
+    .describe('The caller speaks out of turn. The agent should stop, then answer.'),
 
-  sounds: ({ say, audio }) => [{ say, audio }],
+  sounds: (params) => soundsIn(params),
 
-  start(params) {
-    const gate = agentTurnGate(params);
-    return {
-      interject(turn, nowS) {
-        // Cutting in on every answer to a cut-in would never let the script go on.
-        if (params.every !== undefined && turn.answersBargeIn) return undefined;
-        const atS = gate(turn, nowS);
-        return atS === undefined
-          ? undefined
-          : { sound: { say: params.say, audio: params.audio }, atS, takesFloor: true };
-      },
-    };
-  },
+  start: (params, context) =>
+    interjecting(params, { sounds: soundsIn(params), afterS: AFTER_S, takesFloor: true }, context),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice, number } from '../core/fields.ts';
 import { defineDisturbance } from './disturbance.ts';
-import { callerTurnFields, matchesTurn } from './triggers.ts';
+import { callerTurnFields, matchesTurn, needsTurnOrTime } from './triggers.ts';
 
 const MAX_KEYS = 64;
 
@@ -24,13 +24,7 @@ export const dtmf = defineDisturbance({
         .default('both')
         .describe("`events` are the transport's own keypad messages; `tones` are in the audio."),
     })
-    .refine(
-      ({ on, at_s, turn, every }) => {
-        const given = [at_s, turn, every].filter((value) => value !== undefined);
-        return given.length === 1 && (on === 'time') === (at_s !== undefined);
-      },
-      { error: 'needs one of "turn" and "every", or else "on: time" with "at_s".' },
-    )
+    .check(needsTurnOrTime)
     .describe('The caller presses keys. After a line, the reply is timed from the last key.'),
 
   start(params) {

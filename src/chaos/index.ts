@@ -1,23 +1,43 @@
 import { CallbackError } from '../core/errors.ts';
-import type { ClipOf, Plan, PlannedEvent, Sound } from '../core/plan.ts';
+import type { ClipOf, Plan, PlannedEvent, ScriptLine, Sound } from '../core/plan.ts';
 import { randomStream } from '../core/random.ts';
 import { backchannel } from './backchannel.ts';
 import { bargeIn } from './barge-in.ts';
-import type { Behaviour, Disturbance } from './disturbance.ts';
+import { cough } from './cough.ts';
+import type { Behaviour, ChaosContext, Disturbance } from './disturbance.ts';
 import { dtmf } from './dtmf.ts';
+import { echo } from './echo.ts';
 import { jitter } from './jitter.ts';
 import { noise } from './noise.ts';
+import { askForHuman, changeMind, repeatRequest } from './other-words.ts';
+import { outage } from './outage.ts';
 import { packetLoss } from './packet-loss.ts';
+import { pause } from './pause.ts';
+import { phoneLine } from './phone-line.ts';
+import { rateChange } from './rate-change.ts';
+import { sideTalk } from './side-talk.ts';
 import { silence } from './silence.ts';
+import { volume } from './volume.ts';
 
 export const DISTURBANCES: Record<string, Disturbance> = {
   barge_in: bargeIn,
   backchannel,
+  cough,
+  side_talk: sideTalk,
   silence,
+  pause,
+  change_mind: changeMind,
+  ask_for_human: askForHuman,
+  repeat_request: repeatRequest,
+  rate_change: rateChange,
   dtmf,
   noise,
+  echo,
+  volume,
+  phone_line: phoneLine,
   packet_loss: packetLoss,
   jitter,
+  outage,
 };
 
 export type ActiveChaos = Behaviour & { id: string; type: string };
@@ -37,12 +57,54 @@ function speechPower(plan: Plan, clipOf: ClipOf): number {
   return energy / clips.reduce((sum, clip) => sum + clip.samples.length, 0);
 }
 
-export function startChaos(plan: Plan, clipOf: ClipOf): ActiveChaos[] {
-  const shared = { clipOf, speechPower: speechPower(plan, clipOf) };
+export function startChaos(
+  plan: Plan,
+  clipOf: ClipOf,
+  agentAudio: ChaosContext['agentAudio'],
+): ActiveChaos[] {
+  const shared = {
+    clipOf,
+    agentAudio,
+    speechPower: speechPower(plan, clipOf),
+    lineCount: plan.script.length,
+  };
   return plan.chaos.map((event) => {
     const { id, type, params } = event;
     const random = randomStream(plan.seed, plan.scenario, plan.trial, id);
     const disturbance = disturbanceFor(event);
-    return { id, type, ...disturbance.start(disturbance.schema.parse(params), { id, random, ...shared }) };
+    return { id, type, ...disturbance.start?.(disturbance.schema.parse(params), { id, random, ...shared }) };
   });
+}
+
+/** The script with the words that disturbances put in place of its own. */
+export function withOtherWords(script: readonly ScriptLine[], events: readonly PlannedEvent[]): ScriptLine[] {
+  return script.map((line, index) => {
+    for (const event of events) {
+      const words = disturbanceFor(event).replace?.(event.params, index + 1);
+      if (words)
+        return {
+          ...words,
+          wait_for: line.wait_for,
+          changed_by: [{ id: event.id, type: event.type, replaces: true }],
+        };
+    }
+    return line;
+  });
+}
+
+/** The script as disturbances have it spoken. */
+export function reshaped<Event extends PlannedEvent>(
+  script: readonly ScriptLine[],
+  events: readonly Event[],
+  onProblem: (event: Event, message: string) => void,
+): ScriptLine[] {
+  return script.map((written, index) =>
+    events.reduce((line, event) => {
+      const changed = disturbanceFor(event).reshape?.(event.params, index + 1, line);
+      if (typeof changed === 'string') onProblem(event, changed);
+      if (typeof changed !== 'object') return line;
+      const changed_by = [...(line.changed_by ?? []), { id: event.id, type: event.type, replaces: false }];
+      return { ...changed, changed_by };
+    }, written),
+  );
 }

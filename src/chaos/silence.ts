@@ -1,20 +1,29 @@
 import { z } from 'zod';
-import { number } from '../core/fields.ts';
 import { defineDisturbance } from './disturbance.ts';
-import { callerTurnFields, matchesTurn, needsTurn } from './triggers.ts';
+import { needsAnchor } from './interjections.ts';
+import { callerTurnFields, drawSeconds, secondsOrRange, timesField, turnPicker } from './triggers.ts';
 
 export const silence = defineDisturbance({
   schema: z
     .strictObject({
       ...callerTurnFields,
-      duration_s: number(z.number().positive().max(600))
+      times: timesField,
+      duration_s: secondsOrRange(z.number().positive().max(600))
         .default(6)
-        .describe('How long. A missing check-in shows only if it outlasts `silence_reprompt_s`.'),
+        .describe('How long, or a range. A missing check-in shows only if it outlasts `silence_reprompt_s`.'),
     })
-    .check(needsTurn)
+    .check(needsAnchor)
     .describe('The caller says nothing before a line. The agent should check in.'),
 
-  start: (params) => ({
-    silenceBefore: (line) => (matchesTurn(params, line) ? params.duration_s : 0),
-  }),
+  start(params, { random, lineCount }) {
+    const picks = turnPicker(params, lineCount, random);
+    let timesActed = 0;
+    return {
+      silenceBefore(line) {
+        if (!picks(line, timesActed)) return 0;
+        timesActed++;
+        return drawSeconds(params.duration_s, random);
+      },
+    };
+  },
 });

@@ -1,30 +1,37 @@
 import { z } from 'zod';
 import { choice, number } from '../core/fields.ts';
+import { between, type Random } from '../core/random.ts';
 import { FRAME_S } from '../core/time.ts';
-import type { AgentTurn } from '../core/turns.ts';
 
 export const idField = z.string().trim().min(1).max(120).optional().describe('A name for it in the results.');
 
-const turnFields = {
+export const turnFields = {
   id: idField,
   turn: number(z.int().min(1)).optional().describe('The one turn to act on, from 1.'),
   every: number(z.int().min(1)).optional().describe('Act on every nth turn instead.'),
 };
 
-interface TurnTrigger {
+export const timesField = number(z.int().min(1))
+  .optional()
+  .describe('Act on this many turns instead, which the seed picks.');
+
+export interface TurnTrigger {
   turn?: number;
   every?: number;
+  times?: number;
 }
 
 /** Runs even when other fields are wrong, so that all problems show at once. */
-const alwaysChecked = {
+export const alwaysChecked = {
   when: ({ value }: { value: unknown }): boolean => typeof value === 'object' && value !== null,
 };
 
+export function countGiven(value: unknown, keys: readonly string[]): number {
+  return keys.filter((key) => (value as Record<string, unknown>)[key] !== undefined).length;
+}
+
 export function exactlyOneOf(first: string, second: string) {
-  const isSet = (value: unknown, key: string): boolean =>
-    (value as Record<string, unknown>)[key] !== undefined;
-  return z.refine((value) => isSet(value, first) !== isSet(value, second), {
+  return z.refine((value) => countGiven(value, [first, second]) === 1, {
     error: `needs either "${first}" or "${second}", and not both.`,
     ...alwaysChecked,
   });
@@ -32,19 +39,12 @@ export function exactlyOneOf(first: string, second: string) {
 
 export const needsTurn = exactlyOneOf('turn', 'every');
 
-export function agentTurnFields(afterS: number) {
-  return {
-    on: choice(['agent_turn', 'agent_reply'])
-      .default('agent_turn')
-      .describe(
-        '`agent_turn` counts all that the agent says, greeting first; `agent_reply` only its answers to script lines.',
-      ),
-    ...turnFields,
-    after_s: number(z.number().min(0).max(60))
-      .default(afterS)
-      .describe("Offset from the turn's first sound."),
-  };
-}
+export const needsTurnOrTime = z.refine<TurnTrigger & { on: string; at_s?: number }>(
+  (value) =>
+    countGiven(value, ['at_s', 'turn', 'every']) === 1 &&
+    (value.on === 'time') === (value.at_s !== undefined),
+  { error: 'needs one of "turn" and "every", or else "on: time" with "at_s".' },
+);
 
 export const callerTurnFields = {
   on: choice(['caller_turn']).default('caller_turn').describe('Counts the lines of the script.'),
@@ -56,16 +56,27 @@ export function matchesTurn({ turn, every }: TurnTrigger, count: number | undefi
   return every === undefined ? count === turn : count % every === 0;
 }
 
-/** Gives the moment to act, once in each matching turn, in the frame where it falls due. */
-export function agentTurnGate(trigger: TurnTrigger & { on: string; after_s: number }) {
-  let lastFired = 0;
-  return (turn: AgentTurn, nowS: number): number | undefined => {
-    const dueS = turn.startS + trigger.after_s;
-    const count = trigger.on === 'agent_reply' ? turn.replyNumber : turn.number;
-    if (turn.number === lastFired || dueS >= nowS + FRAME_S || !matchesTurn(trigger, count)) return undefined;
-    lastFired = turn.number;
-    return Math.max(nowS, dueS);
+/** Says whether to act on a turn, given how often it has acted. A pick that came to nothing is made up for later. */
+export function turnPicker(trigger: TurnTrigger, turnCount: number, random: Random) {
+  return (count: number | undefined, timesActed: number): boolean => {
+    if (trigger.times === undefined || count === undefined) return matchesTurn(trigger, count);
+    const turnsLeft = Math.max(1, turnCount - count + 1);
+    return random() < (trigger.times - timesActed) / turnsLeft;
   };
+}
+
+export type Seconds = number | [number, number];
+
+/** A number of seconds, or the two ends of a range for the seed to draw from. */
+export function secondsOrRange(seconds: z.ZodNumber) {
+  const range = z.tuple([number(seconds), number(seconds)]).refine(([low, high]) => low <= high, {
+    error: 'must have its lower number first.',
+  });
+  return z.union([number(seconds), range]);
+}
+
+export function drawSeconds(seconds: Seconds, random: Random): number {
+  return typeof seconds === 'number' ? seconds : between(random, ...seconds);
 }
 
 export const windowFields = {

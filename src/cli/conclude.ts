@@ -1,5 +1,8 @@
+import { appendFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { explain } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
+import { markdownSummary } from '../report/markdown.ts';
 import { summary } from '../report/terminal.ts';
 import type { FinishedRun, RunOptions } from '../runner/run.ts';
 import { findConfig, type Project } from '../scenario/project.ts';
@@ -42,6 +45,12 @@ export async function conclude(
   const replayFlags = foundByItself ? '' : ` --config ${shellQuoted(configFile)}`;
   const run = out === undefined ? results.run_id : shellQuoted(shownPath(folder.path));
   console.log(summary(results, { colors, command, run, replayFlags }).join('\n'));
+  const jobPage = process.env.GITHUB_STEP_SUMMARY;
+  // The verdict stands even if the page cannot be written.
+  if (jobPage)
+    await appendFile(jobPage, `${markdownSummary(results)}\n`).catch((error) =>
+      console.error(explain(error)),
+    );
 
   if (writeProblem) {
     console.error(`error: ${printable(writeProblem)}`);

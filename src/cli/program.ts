@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { BUGS } from '../../agents/restaurant/bugs.ts';
+import { BUGGY_SET, BUGS } from '../../agents/restaurant/bugs.ts';
 import { MAX_CONCURRENCY, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { findName, suggest } from '../core/text.ts';
@@ -77,14 +77,15 @@ function addCallingCommands(program: Command): void {
       `limits that scenarios do not set: ${PROFILE_NAMES.join(', ')}`,
       nameIn(PROFILE_NAMES),
     )
+    .option('-b, --baseline <name>', 'also fail on a regression from this baseline')
     .option('--grep <pattern>', 'run only scenarios whose id matches this regular expression')
     .addOption(sampleRate())
     .addOption(config())
     .addOption(out())
     .addOption(noOpen())
     .action(lazy(() => import('./commands/run.ts')));
-  // callback-voice's flags. All but --baseline are about AI callers, and mean nothing to a script.
-  for (const flags of ['--record', '--replay', '--local', '-y, --yes', '-b, --baseline <name>']) {
+  // callback-voice's flags. They are about AI callers, and mean nothing to a script.
+  for (const flags of ['--record', '--replay', '--local', '-y, --yes']) {
     run.addOption(new Option(flags).hideHelp());
   }
 
@@ -111,6 +112,16 @@ function addProjectCommands(program: Command): void {
     .addOption(config())
     .addOption(noOpen())
     .action(lazy(() => import('./commands/report.ts')));
+
+  program
+    .command('baseline')
+    .description('keep a run to compare later ones with')
+    .command('save')
+    .description("save a run's measurements as a baseline, for `run --baseline`")
+    .argument('<name>', 'such as main')
+    .option('--run <run>', "the run's id or folder (default: the latest)")
+    .addOption(config())
+    .action(lazy(() => import('./commands/baseline-save.ts')));
 
   program
     .command('init')
@@ -156,11 +167,12 @@ function addAgentCommands(program: Command): void {
     .description('the bundled reference agent')
     .command('serve')
     .description('serve the restaurant agent on every transport, with a page to talk to it from')
-    .option('--buggy', 'turn on every bug but the freeze')
+    .option('--buggy', `turn on ${BUGGY_SET.join(', ')}`)
     .option('--bug <name>', 'turn on one bug (repeatable)', (name, earlier: string[] = []) => [
       ...earlier,
       name,
     ])
+    .option('--language <code>', 'en, or es for a short Spanish dialogue', nameIn(['en', 'es']), 'en')
     .option('--port <n>', 'port to listen on; 0 takes a free one', numberIn(0, 65_535), 8765)
     .option('--host <address>', 'address to listen on', '127.0.0.1')
     .option('--add-latency <seconds>', 'wait this much more before each reply', numberIn(0, 60, 'number'), 0)

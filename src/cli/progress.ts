@@ -27,7 +27,7 @@ export class Progress implements RunObserver {
   private readonly startedAtMs = new Map<string, number>();
   private readonly timer = isInteractive ? setInterval(() => this.draw(), REDRAW_MS).unref() : undefined;
   private status = '';
-  private finishedCalls = 0;
+  private readonly finishedIds = new Set<string>();
   private frame = 0;
 
   constructor(private readonly totalCalls = 0) {}
@@ -55,7 +55,7 @@ export class Progress implements RunObserver {
   callFinished(result: CallResult): void {
     this.startedAtMs.delete(result.id);
     if (isControl(result.id)) return;
-    this.finishedCalls++;
+    this.finishedIds.add(result.id);
     this.countCalls();
     this.log(callLine(result, colors));
   }
@@ -73,7 +73,7 @@ export class Progress implements RunObserver {
   }
 
   private countCalls(): void {
-    this.status = `${this.finishedCalls} of ${this.totalCalls} calls done`;
+    this.status = `${this.finishedIds.size} of ${this.totalCalls} calls done`;
   }
 
   private draw(): void {

@@ -63,12 +63,16 @@ export const callEventSchema = z.discriminatedUnion('type', [
     queued_s: z.number(),
     /** The script line that this was, from 1. */
     line: z.int().optional(),
-    /** For a disturbance: its id, the agent turn that it was anchored to, and how far into that turn. */
+    /** For a disturbance: its id, the moment or agent turn that it was anchored to, and how long after that. */
     chaos_id: z.string().optional(),
+    anchor: z.enum(['connect', 'thinking_gap', 'before_line']).optional(),
     agent_turn: z.int().optional(),
     offset_s: z.number().optional(),
   }),
   event('caller_silence', { end_s: z.number(), chaos_id: z.string(), line: z.int() }),
+  /** The caller listened for some words before a line. `t_s` is the start of the time that counted. */
+  event('caller_waited', { end_s: z.number(), line: z.int(), says: z.string(), heard: z.boolean() }),
+  event('caller_chose', { branch: z.int(), says: z.string(), heard: z.boolean() }),
   event('caller_keys', {
     end_s: z.number(),
     chaos_id: z.string(),
@@ -83,6 +87,8 @@ export const callEventSchema = z.discriminatedUnion('type', [
     landed: z.boolean(),
     /** Frame numbers that were sent as silence. */
     lost_frames: z.array(z.int()).optional(),
+    /** The times in which no frame was sent at all. */
+    outages: z.array(spanSchema).optional(),
     /** The delay drawn for each frame from `t_s` on. */
     delays_ms: z.array(z.number()).optional(),
     /** Where in its clip a noise bed began. */
@@ -91,6 +97,8 @@ export const callEventSchema = z.discriminatedUnion('type', [
   /** How long each frame of the call was really held. Frames leave in order, so one delays the next. */
   event('frames_held', { held_ms: z.array(z.number()) }),
   event('agent_turn', { turn: z.int() }),
+  /** What Callback recognised while the call ran. */
+  event('agent_words', { end_s: z.number(), text: z.string() }),
   event('clear', { dropped_s: z.number(), dropped_speech_s: z.number(), dropped_peak_db: z.number() }),
   ...reportSchemas,
   event('stall', { end_s: z.number() }),
@@ -102,6 +110,12 @@ export const callEventSchema = z.discriminatedUnion('type', [
     /** All the audio that came from the agent, silence included. */
     received_s: z.number().optional(),
     unplayed_s: z.number(),
+    /** The part of that which was as loud as the agent's voice. */
+    unplayed_speech_s: z.number().optional(),
+    /** The level of the very last audio that it sent, played or not. */
+    last_sent_db: z.number().optional(),
+    /** The seconds of audio that it sent in a second, if it sent at a steady pace. */
+    pace: z.number().optional(),
     frame_late_p99_ms: z.number(),
   }),
 ]);

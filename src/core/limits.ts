@@ -31,9 +31,14 @@ export const thresholdsSchema = z.strictObject({
   chaos_drift_s: seconds()
     .default(0.1)
     .describe("How far a disturbance's offset may move in a replay that is still identical."),
-  task_success_rate: share().default(0.8).describe('Accepted; applies to `expect.state` only.'),
-  entity_fidelity: share().default(1).describe('Accepted; applies to `expect.entities_spoken` only.'),
-  policy_violations: count().default(0).describe('Accepted; applies to `expect.must_not` only.'),
+  cut_offs: count().default(0).describe("Replies begun in a pause of the caller's, allowed in one call."),
+  spurious_replies: count().default(0).describe('Reactions to noise or to its own echo allowed in one call.'),
+  repeats: count().default(0).describe('Repeated or stale sentences allowed in one call.'),
+  audio_gaps: count().default(2).describe('Gaps of 60 ms or more inside its words allowed in one call.'),
+  latency_creep_s: seconds().default(0.5).describe('The rise in latency over a call that counts as creep.'),
+  task_success_rate: share().default(0.8).describe('The least share of calls whose end state must match.'),
+  entity_fidelity: share().default(1).describe('The least share of facts that must be said right.'),
+  policy_violations: count().default(0).describe('Forbidden phrases allowed in one call.'),
 });
 
 export const limitsSchema = thresholdsSchema.extend({

@@ -1,26 +1,56 @@
 import { z } from 'zod';
+import { expectationsSchema } from './expectations.ts';
+import { languageCode } from './languages.ts';
 import { limitsSchema } from './limits.ts';
 import { PROFILED_LIMITS } from './profiles.ts';
 import type { Span } from './spans.ts';
 import { TRANSPORT_NAMES } from './transports.ts';
 
-/** Something that the caller's side plays: words, a user's WAV (with its words), or a built-in noise bed. */
+/** Something that the caller's side plays: words, a user's WAV (with its words), or a built-in noise. */
 const soundSchema = z.object({
   say: z.string().optional(),
   audio: z.string().optional(),
   text: z.string().optional(),
   bed: z.string().optional(),
+  wordless: z.string().optional(),
+  /** These two are in place of the caller's own. */
+  voice: z.string().optional(),
+  rate: z.number().optional(),
+  gain_db: z.number().optional(),
+  /** Silences inside `say`, each before the character with that index. */
+  pauses: z.array(z.object({ at: z.int(), duration_s: z.number() })).optional(),
 });
 export type Sound = z.infer<typeof soundSchema>;
 
-export function soundKey({ say, audio, bed }: Sound): string {
-  if (bed !== undefined) return `bed:${bed}`;
-  return audio !== undefined ? `audio:${audio}` : `say:${say}`;
+export function soundKey({ say, audio, bed, wordless, voice, rate, gain_db, pauses }: Sound): string {
+  const [kind, name] = Object.entries({ bed, audio, wordless, say }).find(
+    ([, value]) => value !== undefined,
+  )!;
+  const manner = JSON.stringify({ voice, rate, gain_db, pauses });
+  return `${kind}:${name}${manner === '{}' ? '' : manner}`;
 }
 
-export function soundText({ say, audio, text }: Sound): string {
-  return say ?? text ?? `[${audio}]`;
+export function soundText({ say, audio, text, wordless }: Sound): string {
+  return say ?? text ?? `[${audio ?? wordless}]`;
 }
+
+const lineSchema = soundSchema.extend({
+  /** The caller holds the line back until the agent has said this. */
+  wait_for: z.object({ says: z.string(), timeout_s: z.number() }).optional(),
+  /** The disturbances that changed it. One that gave it other words comes first. */
+  changed_by: z.array(z.object({ id: z.string(), type: z.string(), replaces: z.boolean() })).optional(),
+});
+export type ScriptLine = z.infer<typeof lineSchema>;
+
+/** Lines from `first_line` are said only if the agent said `says`, and those from `else_line` only if not. */
+const branchSchema = z.object({
+  says: z.string(),
+  first_line: z.int(),
+  else_line: z.int(),
+  /** The first line that is in neither part. */
+  end_line: z.int(),
+});
+export type Branch = z.infer<typeof branchSchema>;
 
 /** A sound, rendered. Speech is trimmed, so a clip's first and last samples are its edges. */
 export interface Clip {
@@ -33,6 +63,9 @@ export interface Clip {
 }
 
 export type ClipOf = (sound: Sound) => Clip;
+
+export const RECOGNIZER_NAMES = ['moonshine', 'whisper'] as const;
+export type RecognizerName = (typeof RECOGNIZER_NAMES)[number];
 
 export const SCENARIO_ID = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
 export const callIdSchema = z.string().regex(SCENARIO_ID);
@@ -69,16 +102,21 @@ export const planSchema = z.object({
   /** The LiveKit worker that was dispatched by name. */
   agent_name: z.string().optional(),
   sample_rate: z.int(),
-  language: z.string(),
+  language: z.string().transform((written) => languageCode(written) ?? written),
   max_duration_s: z.number(),
   same_turn_pause_s: z.number(),
   turn_wait_s: z.number(),
   speaks_first: z.boolean(),
-  script: z.array(soundSchema),
+  /** By default Moonshine for English, and Whisper for other languages. */
+  recognizer: z.enum(RECOGNIZER_NAMES).optional(),
+  script: z.array(lineSchema),
+  /** The outer of two that begin at one line comes first. */
+  branches: z.array(branchSchema).default([]),
   probe: soundSchema,
   chaos: z.array(plannedEventSchema),
   /** The SHA-256 of each sound's clip, by sound key. */
   clips: z.record(z.string(), z.string().regex(/^[0-9a-f]{64}$/)),
+  expect: expectationsSchema,
   limits: limitsSchema,
   /** The limits that came from a profile, and that another profile would therefore change. */
   profiled_limits: z.array(z.enum(PROFILED_LIMITS)).default([]),

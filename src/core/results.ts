@@ -21,6 +21,8 @@ const findingSchema = z.object({
   at_s: z.number(),
   end_s: z.number(),
   message: z.string(),
+  /** What most often lies behind such a finding. */
+  usual_cause: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -70,11 +72,29 @@ const callSchema = z.object({
 });
 export type CallResult = z.infer<typeof callSchema>;
 
+/** An end is `null` where there are too few values to put one. */
+const rangeSchema = z.object({ low: z.number().nullable(), high: z.number().nullable() });
+export type ValueRange = z.infer<typeof rangeSchema>;
+
+/** A measure's mean over the calls, here and in the baseline. */
+const changeSchema = z.object({
+  measure: z.string(),
+  baseline: z.number(),
+  current: z.number(),
+  /** The 95% range of the difference. */
+  range: rangeSchema,
+  verdict: z.enum(['pass', 'review', 'fail']),
+});
+export type Change = z.infer<typeof changeSchema>;
+
 const scenarioSchema = z.object({
   id: z.string(),
   verdict: verdictSchema,
   reason: z.string().optional(),
   metrics: metricsSchema,
+  /** The 95% range of each metric that has one. */
+  ranges: z.record(z.string(), rangeSchema).optional(),
+  changes: z.array(changeSchema).optional(),
   limits: z.record(z.string(), z.number().optional()),
   findings: z.array(findingSchema),
 });
@@ -91,6 +111,8 @@ export const resultsSchema = z.object({
   exit_code: z.int(),
   /** Things that a reader of the verdict must know, such as a loosened limit. */
   notices: z.array(z.string()),
+  /** The name of the baseline that it was compared with. */
+  baseline: z.string().optional(),
   scenarios: z.array(scenarioSchema),
   calls: z.array(callSchema),
 });

@@ -51,21 +51,5 @@ export function printable(text: string, maxLength = 2000): string {
 }
 
 export function words(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}']+/gu) ?? [];
-}
-
-/** A goodbye needs no answer, and the line may close after one. */
-export function isFarewell(text: string): boolean {
-  const ending = words(text).slice(-6).join(' ');
-  const farewell =
-    /\b(bye|goodbye|that'?s all|that is all|take care|see you|talk soon|good night|have a \w+ (day|evening|night))\b/;
-  return farewell.test(ending) && !text.trim().endsWith('?');
-}
-
-const THANKS =
-  /^((great|perfect|ok|okay|alright|lovely|wonderful|no|many) )*(thanks|thank you)( (very much|so much|a lot|again))?$/;
-
-/** Whether a script's last line closes the call. Bare thanks do there, though not earlier. */
-export function isClosing(text: string): boolean {
-  return isFarewell(text) || THANKS.test(words(text).join(' '));
+  return text.toLowerCase().match(/[\p{L}\p{M}\p{N}']+/gu) ?? [];
 }

@@ -1,4 +1,4 @@
-import type { Sound } from './plan.ts';
+import type { Branch, Sound } from './plan.ts';
 import type { Span } from './spans.ts';
 
 /** An agent turn as the caller counts it while the call runs. */
@@ -7,11 +7,21 @@ export interface AgentTurn {
   number: number;
   /** From 1, over its answers to script lines only. */
   replyNumber?: number;
+  isGreeting: boolean;
   answersBargeIn: boolean;
   startS: number;
 }
 
-/** Something said while the agent speaks. */
+/** A part of a call in which the caller is not saying a line, and could make some other sound. */
+export type Moment =
+  | { anchor: 'connect'; startS: 0 }
+  | { anchor: 'agent_turn'; startS: number; turn: AgentTurn }
+  | { anchor: 'thinking_gap' | 'before_line'; startS: number; line: number };
+
+/** Sounds of the caller's that ask for no answer, by their kind. */
+export const ASIDES: readonly string[] = ['backchannel', 'cough', 'side_talk'];
+
+/** A sound that is not in the script. */
 export interface Interjection {
   sound: Sound;
   atS: number;
@@ -30,8 +40,12 @@ export interface Keys {
 export interface TurnChaos {
   id: string;
   type: string;
-  /** Asked in each frame in which the agent sounds and the caller does not. What it returns is said. */
-  interject?(turn: AgentTurn, nowS: number): Interjection | undefined;
+  /** Asked in each frame of a moment while the caller is quiet. What it returns is said. */
+  interject?(moment: Moment, nowS: number): Interjection | undefined;
+  /** Told when a script line begins, and when it will end. */
+  onLine?(line: number, speech: Span): void;
+  /** Whether the line carries nothing, so that speaking now would be of no use. */
+  isDown?(nowS: number): boolean;
   /** Seconds of silence before this script line, counted from 1. */
   silenceBefore?(line: number): number;
   keysAfter?(line: number): Keys | undefined;
@@ -55,3 +69,12 @@ export function answerKind(prompt: Span, speech: Span): 'answer' | 'ran_on' | 'n
 
 /** An agent that stops for a sound does so within this time of the sound's end. */
 export const REACTION_WINDOW_S = 1;
+
+/** Whether a branch, once it is decided, leaves a line out. */
+export function leavesOut(
+  { first_line, else_line, end_line }: Branch,
+  heard: boolean,
+  line: number,
+): boolean {
+  return heard ? line >= else_line && line < end_line : line >= first_line && line < else_line;
+}

@@ -19,7 +19,11 @@ export type VoiceId = keyof typeof VOICES;
 const VOICE_IDS = Object.keys(VOICES) as VoiceId[];
 export const VOICE_NAMES: string[] = [...VOICE_IDS.map((id) => VOICES[id].alias), ...VOICE_IDS];
 
-/** The voice with this id or alias, or the default one. */
-export function voiceId(name: string | undefined): VoiceId {
-  return VOICE_IDS.find((id) => id === name || VOICES[id].alias === name) ?? 'af_heart';
+/** Other languages are spoken with an accent. The Spanish voice has the plainest vowels for them. */
+const DEFAULT_VOICES: Record<string, VoiceId> = { en: 'af_heart', hi: 'hf_alpha' };
+
+/** The voice with this id or alias, or the default one for a language. */
+export function voiceId(name: string | undefined, language = 'en'): VoiceId {
+  const named = VOICE_IDS.find((id) => id === name || VOICES[id].alias === name);
+  return named ?? DEFAULT_VOICES[language] ?? 'ef_dora';
 }

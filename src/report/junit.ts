@@ -37,7 +37,8 @@ export function junitReport(results: Results): string {
       test.error(asXmlText([scenario.reason]), 'not_run', asXmlText([scenario.reason, ...replay]));
     }
     const measured = readings(scenario).map(
-      ({ label, value, limit }) => `${label}: ${value}${limit ? ` (limit ${limit})` : ''}`,
+      ({ label, value, limit, range }) =>
+        `${label}: ${value}${limit ? ` (limit ${limit})` : ''}${range ? `, 95% range ${range}` : ''}`,
     );
     const notes = scenario.findings.filter(({ verdict }) => verdict !== 'fail').map(describeFinding);
     const output = [...results.notices, ...measured, ...notes];

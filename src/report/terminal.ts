@@ -1,7 +1,16 @@
 import type picocolors from 'picocolors';
 import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { formatSeconds, plural, printable } from '../core/text.ts';
-import { callToReplay, readings, replayArguments, tally, VERDICT_LABELS } from './wording.ts';
+import {
+  callToReplay,
+  causeLine,
+  clipOf,
+  describeChange,
+  readings,
+  replayArguments,
+  tally,
+  VERDICT_LABELS,
+} from './wording.ts';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -38,9 +47,23 @@ function findingLines(findings: readonly Finding[], colors: Colors): string[] {
     groups.get(key)!.push(finding);
   }
   return [...groups.values()].flatMap((group) => {
-    const shown = group.slice(0, SHOWN_PER_CHECK).flatMap(({ verdict, check, at_s, call, message }) => {
-      const title = verdict === 'fail' ? colors.red(`✗ ${check}`) : `note ${check}`;
-      return [`${title} ${colors.dim(`at ${formatSeconds(at_s)} in ${call}`)}`, `  ${printable(message)}`];
+    const shown = group.slice(0, SHOWN_PER_CHECK).flatMap((finding, index) => {
+      const { verdict, check, at_s, call, message } = finding;
+      const title = {
+        fail: colors.red(`✗ ${check}`),
+        review: colors.yellow(`? ${check}`),
+        note: `note ${check}`,
+      }[verdict];
+      const isNewCause = finding.usual_cause !== group[index - 1]?.usual_cause;
+      const hints = [
+        ...(isNewCause ? causeLine(finding) : []),
+        ...(verdict === 'review' ? [`Clip: ${clipOf(finding)}`] : []),
+      ];
+      return [
+        `${title} ${colors.dim(`at ${formatSeconds(at_s)} in ${call}`)}`,
+        `  ${printable(message)}`,
+        ...hints.map((hint) => `  ${colors.dim(printable(hint))}`),
+      ];
     });
     const hidden = group.length - SHOWN_PER_CHECK;
     return hidden > 0 ? [...shown, colors.dim(`  and ${hidden} more like it`)] : shown;
@@ -52,9 +75,13 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
   const measured = readings(scenario).map(
     ({ label, value, over }) => `${label} ${over ? colors.red(value) : value}`,
   );
+  const ranges = readings(scenario).flatMap(({ label, range }) => (range ? `${label} ${range}` : []));
+  const changes = scenario.changes?.map(describeChange) ?? [];
   const call = callToReplay(results, scenario);
   const details = [
     ...(measured.length > 0 ? [measured.join(', ')] : []),
+    ...(ranges.length > 0 ? [colors.dim(`95% ranges: ${ranges.join(', ')}`)] : []),
+    ...(changes.length > 0 ? [`Since the baseline: ${changes.join(', ')}`] : []),
     ...(scenario.reason ? [printable(scenario.reason)] : []),
     ...findingLines(scenario.findings, colors),
     ...(call

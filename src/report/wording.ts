@@ -1,4 +1,13 @@
-import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import { MEASURES } from '../core/measures.ts';
+import type {
+  CallResult,
+  Change,
+  Finding,
+  Results,
+  ScenarioResult,
+  ValueRange,
+  Verdict,
+} from '../core/results.ts';
 import { needsUrlAgain } from '../core/target.ts';
 import { formatSeconds, percent, plural } from '../core/text.ts';
 
@@ -25,7 +34,17 @@ export function tally({ scenarios }: Results): string {
   return `${plural(scenarios.length, 'scenario')}: ${counts.join(', ')}`;
 }
 
-const SHOWN_METRICS = [
+interface ShownMetric {
+  metric: string;
+  label: string;
+  format(value: number): string;
+  /** Whether its limit is the least that it may be. */
+  isLeast?: boolean;
+  /** Whether it is shown only when it is not 0. */
+  isRare?: boolean;
+}
+
+const SHOWN_METRICS: ShownMetric[] = [
   { metric: 'response_latency_p50_s', label: 'reply p50', format: formatSeconds },
   { metric: 'response_latency_p95_s', label: 'reply p95', format: formatSeconds },
   { metric: 'response_latency_max_s', label: 'reply max', format: formatSeconds },
@@ -35,32 +54,67 @@ const SHOWN_METRICS = [
   { metric: 'false_yields', label: 'false yields', format: String },
   { metric: 'silence_reprompt_s', label: 'check-in', format: formatSeconds },
   { metric: 'unanswered_turns', label: 'unanswered', format: String },
+  { metric: 'task_success_rate', label: 'task success', format: percent, isLeast: true },
+  { metric: 'entity_fidelity', label: 'facts right', format: percent, isLeast: true },
+  { metric: 'policy_violations', label: 'forbidden phrases', format: String },
+  { metric: 'cut_offs', label: 'cut-offs', format: String, isRare: true },
+  { metric: 'spurious_replies', label: 'spurious replies', format: String, isRare: true },
+  { metric: 'repeats', label: 'repeats', format: String, isRare: true },
+  { metric: 'audio_gaps', label: 'audio gaps', format: String, isRare: true },
 ];
 
 export interface Reading {
   label: string;
   value: string;
   limit?: string;
+  /** Its 95% range. */
+  range?: string;
   over: boolean;
 }
 
+function describeRange({ low, high }: ValueRange, format: ShownMetric['format']): string | undefined {
+  if (low === null) return high === null ? undefined : `${format(high)} or less`;
+  return high === null ? `${format(low)} or more` : `${format(low)} to ${format(high)}`;
+}
+
 /** The metrics that were measured, ready to show. */
-export function readings({ metrics, limits }: Pick<ScenarioResult, 'metrics' | 'limits'>): Reading[] {
-  return SHOWN_METRICS.flatMap(({ metric, label, format }) => {
-    const [value, limit] = [metrics[metric], limits[metric]];
-    if (value === null || value === undefined) return [];
+export function readings({
+  metrics,
+  limits,
+  ranges,
+}: Pick<ScenarioResult, 'metrics' | 'limits' | 'ranges'>): Reading[] {
+  return SHOWN_METRICS.flatMap(({ metric, label, format, isLeast, isRare }) => {
+    const [value, limit, range] = [metrics[metric], limits[metric], ranges?.[metric]];
+    if (value === null || value === undefined || (isRare && value === 0)) return [];
     const hasLimit = limit !== undefined;
     return {
       label,
       value: format(value),
       limit: hasLimit ? format(limit) : undefined,
-      over: hasLimit && value > limit,
+      range: range && range.low !== range.high ? describeRange(range, format) : undefined,
+      over: hasLimit && (isLeast ? value < limit : value > limit),
     };
   });
 }
 
-export function describeFinding({ call, check, at_s, message }: Finding): string {
-  return `${check} at ${formatSeconds(at_s)} in ${call}: ${message}`;
+/** Such as "reply latency 0.81 s → 0.96 s". */
+export function describeChange({ measure, baseline, current }: Change): string {
+  const { label = measure, format = String } = MEASURES[measure] ?? {};
+  return `${label} ${format(baseline)} → ${format(current)}`;
+}
+
+export function causeLine({ usual_cause }: Finding): string[] {
+  return usual_cause ? [`Usual cause: ${usual_cause}`] : [];
+}
+
+export function describeFinding(finding: Finding): string {
+  const { call, check, at_s, message } = finding;
+  return [`${check} at ${formatSeconds(at_s)} in ${call}: ${message}`, ...causeLine(finding)].join(' ');
+}
+
+/** Where to hear what a review is about. */
+export function clipOf({ call, at_s, end_s }: Finding): string {
+  return `calls/${call}/call.wav, ${at_s.toFixed(1)} to ${end_s.toFixed(1)} s`;
 }
 
 /** The arguments of the command that places a call again. `run` is ready for a shell. */

@@ -67,7 +67,8 @@ async function playChirps(
   const plan = planFor(target, (count + 0.5) * CHIRP_EVERY_S);
   const pieces: Int16Array[] = [];
   const sink = (stereo: Int16Array): void => void pieces.push(stereo);
-  const events = await placeCall({ plan, clipOf: () => clip, clock, dial, vad: SILENT_VAD, sink, signal });
+  const deaf = { vad: SILENT_VAD, recognize: (): void => {} };
+  const events = await placeCall({ plan, clipOf: () => clip, clock, dial, ...deaf, sink, signal });
   const { reason, detail } = eventsOf(events, 'ended')[0]!;
   if (BROKEN_ENDS.includes(reason)) throw new CallbackError(detail!);
   const startS = eventsOf(events, 'caller_speech')[0]?.t_s ?? 0;

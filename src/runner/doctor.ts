@@ -3,6 +3,7 @@ import { resample } from '../audio/resample.ts';
 import { ownWavSamples } from '../audio/wav.ts';
 import { CallbackError, explain } from '../core/errors.ts';
 import { DEAF_LISTENER, type Dial, type LineEnd } from '../core/line.ts';
+import type { RecognizerName } from '../core/plan.ts';
 import { isAgentUrl } from '../core/target.ts';
 import { words } from '../core/text.ts';
 import { wrongProtocolRemedy } from '../core/transports.ts';
@@ -77,15 +78,14 @@ async function checkVad(options: DoctorOptions): Promise<Finding> {
   return 'heard the known recording as speech';
 }
 
-async function checkRecognizer(options: DoctorOptions): Promise<Finding> {
-  if ((await inspectModel('moonshine', options.env)).some(({ state }) => state === 'missing'))
-    return NOT_FETCHED;
-  const paths = await ensureModel('moonshine', options);
+async function checkRecognizer(name: RecognizerName, options: DoctorOptions): Promise<Finding> {
+  if ((await inspectModel(name, options.env)).some(({ state }) => state === 'missing')) return NOT_FETCHED;
+  const recognizer = { name, paths: await ensureModel(name, options), language: 'en' };
   const speech = ownWavSamples(await readFile(KNOWN_SPEECH.path));
   const worker = new Worker<typeof import('../speech/workers/recognizer.ts')>(
     'src/speech/workers/recognizer.js',
   );
-  const text = await worker.run('transcribe', { paths, speech }).finally(() => worker.close());
+  const text = await worker.run('transcribe', { recognizer, speech }).finally(() => worker.close());
   if (words(text).includes(KNOWN_SPEECH.word)) return `heard "${text}"`;
   throw new CallbackError(`It heard "${text}" in the known recording.`, 'Reinstall Callback.');
 }
@@ -129,7 +129,8 @@ export async function* diagnose(options: DoctorOptions): AsyncGenerator<Diagnosi
   checks.set('Native modules', checkNativeModules);
   for (const name of MODEL_NAMES) checks.set(MODELS[name].title, () => checkModel(name, options));
   checks.set('Voice detection', () => checkVad(options));
-  checks.set('Recognition', () => checkRecognizer(options));
+  checks.set('Recognition', () => checkRecognizer('moonshine', options));
+  checks.set('Second look', () => checkRecognizer('whisper', options));
   for (const agent of options.agents) {
     checks.set(`Target ${isAgentUrl(agent) ? 'URL' : agent}`, () => checkTarget(agent, options));
   }

@@ -1,22 +1,17 @@
-import { makeClip, trimSilence } from '../audio/clip.ts';
-import { isBedName, synthesizeBed } from '../audio/noise-beds.ts';
 import { soundsOf } from '../chaos/index.ts';
+import type { Yardstick } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
-import { type Clip, type Sound, soundKey } from '../core/plan.ts';
+import { type Clip, soundKey } from '../core/plan.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import type { Target } from '../core/target.ts';
-import { voiceId } from '../core/voices.ts';
 import { chooseLimits } from '../scenario/choose-limits.ts';
 import { type Draft, planCalls } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
-import type { Scenario } from '../scenario/scenarios.ts';
+import type { Scenario } from '../scenario/resolve-scenario.ts';
+import { type StateSource, stateSourceOf } from '../scenario/state-source.ts';
 import { configuredTarget, type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
-import type { CallerVoice } from '../speech/caller-voice.ts';
-import type { ClipCache } from '../speech/clip-cache.ts';
 import { Calibrations } from '../store/calibrations.ts';
-
-/** Raise this when a bed would come out as other samples. */
-const BED_VERSION = 1;
+import type { Studio } from './studio.ts';
 
 /** Clips by sound key. */
 export type Clips = ReadonlyMap<string, Clip>;
@@ -25,42 +20,14 @@ export type Clips = ReadonlyMap<string, Clip>;
 export interface Job {
   drafts: Draft[];
   target: Target;
+  stateSource?: StateSource;
   render(studio: Studio): Promise<Clips>;
 }
 
 export interface Work {
   jobs: Job[];
   notices: string[];
-}
-
-/** Renders each distinct sound of a run once. */
-export class Studio {
-  private readonly clips = new Map<unknown, Promise<Clip>>();
-
-  constructor(
-    private readonly voice: CallerVoice,
-    private readonly cache: ClipCache,
-  ) {}
-
-  clip({ say, audio, bed }: Sound, scenario: Scenario, defaultVoice: string | undefined): Promise<Clip> {
-    if (bed !== undefined && isBedName(bed)) {
-      return this.once(bed, () => this.cache.get(['bed', BED_VERSION, bed], () => synthesizeBed(bed)));
-    }
-    const file = scenario.audio.get(audio ?? '');
-    if (file) return this.once(file, async () => trimSilence(file));
-    const spoken = [
-      say!,
-      voiceId(scenario.caller.voice ?? defaultVoice),
-      scenario.caller.speaking_rate,
-    ] as const;
-    return this.once(JSON.stringify(spoken), () => this.voice.speak(...spoken));
-  }
-
-  private once(key: unknown, render: () => Promise<Int16Array>): Promise<Clip> {
-    const clip = this.clips.get(key) ?? render().then(makeClip);
-    this.clips.set(key, clip);
-    return clip;
-  }
+  yardstick?: Yardstick;
 }
 
 export interface Selection extends DialFlags {
@@ -104,7 +71,13 @@ export function planWork(scenarios: readonly Scenario[], project: Project, selec
       );
       return new Map(sounds.map((sound, i) => [soundKey(sound), clips[i]!]));
     };
-    return { drafts, target, render };
+    const { state } = scenario.expect;
+    return {
+      drafts,
+      target,
+      render,
+      stateSource: state && stateSourceOf(state, scenario.id, target, project),
+    };
   });
   refuseUnusedFlags([...targets.values()], selection);
   return { jobs, notices: [...notices] };

@@ -1,5 +1,7 @@
 import { controlPlansFor } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, judgeScenario } from '../analysis/judge.ts';
+import { withRegressions } from '../analysis/regression.ts';
+import type { Yardstick } from '../core/baseline.ts';
 import type { CallRecord } from '../core/heard.ts';
 import { type Carriage, isControl, type Plan } from '../core/plan.ts';
 import {
@@ -63,6 +65,7 @@ export class Ledger {
   constructor(
     private readonly header: RunHeader,
     private readonly planned: readonly PlannedCall[],
+    private readonly yardstick?: Yardstick,
   ) {}
 
   /** Returns the call's result so far. A later call can still change it, by showing what the agent can do. */
@@ -74,12 +77,18 @@ export class Ledger {
 
   /** Says why a call has no record. */
   excuse(call: PlannedCall, reason: string): CallResult {
+    this.records.delete(call.id);
     this.reasons.set(call.id, reason);
     return withoutRecord(call, reason).result;
   }
 
   notice(text: string): void {
     this.laterNotices.push(text);
+  }
+
+  spoiledIds(): Set<string> {
+    const trials = this.judgeAll(NOT_FINISHED).flatMap((judged) => judged.trials);
+    return new Set(trials.filter(({ isSpoiled }) => isSpoiled).map(({ result }) => result.id));
   }
 
   /** Calls that will settle the verdicts that hang on whether a reply was cut or had ended. */
@@ -89,8 +98,14 @@ export class Ledger {
   }
 
   results(complete: boolean, stopReason = NOT_FINISHED): Results {
-    const judged = this.judgeAll(stopReason);
-    const verdict = worstVerdict(judged.map(({ scenario }) => scenario.verdict));
+    const judged = this.judgeAll(stopReason).map(({ scenario, trials }) => ({
+      scenario,
+      calls: trials.map(({ result }) => result),
+    }));
+    const scenarios = this.yardstick
+      ? withRegressions(judged, this.yardstick)
+      : judged.map(({ scenario }) => scenario);
+    const verdict = worstVerdict(scenarios.map((scenario) => scenario.verdict));
     const { run_id, notices, ...header } = this.header;
     const controls = [...this.records.keys()]
       .filter(isControl)
@@ -106,8 +121,9 @@ export class Ledger {
       complete,
       ...header,
       notices: [...new Set([...notices, ...this.laterNotices, ...controls, ...delays])],
-      scenarios: judged.map(({ scenario }) => scenario),
-      calls: judged.flatMap(({ trials }) => trials.map(({ result }) => result)),
+      baseline: this.yardstick?.name,
+      scenarios,
+      calls: judged.flatMap(({ calls }) => calls),
     };
   }
 

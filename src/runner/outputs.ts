@@ -3,6 +3,7 @@ import type { Results } from '../core/results.ts';
 import { writeAtomically } from '../files.ts';
 import { type CallMedia, htmlReport } from '../report/html.ts';
 import { junitReport } from '../report/junit.ts';
+import { markdownSummary } from '../report/markdown.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
 /** About five hours of calls. A larger page is slow to open, and the WAV files are there beside it. */
@@ -20,8 +21,9 @@ async function* mediaOf(run: RunFolder, { calls }: Results): AsyncGenerator<Call
   }
 }
 
-/** Writes the smaller file first, as CI needs it most and the disk may be filling up. */
+/** Writes the smaller files first, as CI needs them most and the disk may be filling up. */
 export async function writeReports(run: RunFolder, results: Results): Promise<void> {
   await writeAtomically(run.file('junit'), junitReport(results));
+  await writeAtomically(run.file('summary'), markdownSummary(results));
   await writeAtomically(run.file('report'), htmlReport(results, mediaOf(run, results)));
 }

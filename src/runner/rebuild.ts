@@ -14,12 +14,20 @@ async function recover(run: RunFolder, saved: Results, recordings: Recordings): 
   );
   const { run_id, callback_version, started_at, notices } = saved;
   const planned = saved.calls.map((call) => ({ ...call, limits: limits.get(call.scenario)! }));
-  const ledger = new Ledger({ run_id, callback_version, started_at, notices }, planned);
+  const ledger = new Ledger(
+    { run_id, callback_version, started_at, notices },
+    planned,
+    await run.readYardstick(),
+  );
   const ids = [...planned.map(({ id }) => id), ...saved.scenarios.flatMap(({ id }) => controlIds(id))];
   for (const id of ids.filter((candidate) => run.has(candidate, 'plan'))) {
     const [plan, events] = await Promise.all([run.readPlan(id), run.readEvents(id)]);
-    const heard = await (run.has(id, 'heard') ? run.readHeard(id) : recordings.listen(run, plan, events));
-    ledger.add({ plan, events, heard });
+    const state = await run.readState(id);
+    if (run.has(id, 'heard')) ledger.add({ plan, events, state, heard: await run.readHeard(id) });
+    else {
+      const heard = await recordings.listen(run, plan, events);
+      ledger.add(await recordings.withReadings(run, { plan, events, state, heard }));
+    }
   }
   const results = ledger.results(false);
   await run.writeResults(results);

@@ -3,12 +3,12 @@ import type { CallEvent } from '../core/events.ts';
 import type { Heard } from '../core/heard.ts';
 import { writeAtomically } from '../files.ts';
 import { encodePlayback, measurePeaks } from '../report/media.ts';
-import { recognize } from '../speech/moonshine.ts';
+import { type Recognizer, recognize } from '../speech/recognizer.ts';
 import { speechProbabilities } from '../speech/silero.ts';
 import { yieldToCalls } from '../speech/workers/setup.ts';
 import { RunFolder } from '../store/run-folder.ts';
 
-yieldToCalls();
+yieldToCalls({ isAwaited: true });
 
 export interface CallInRun {
   runPath: string;
@@ -20,7 +20,7 @@ export interface ListenTask extends CallInRun {
   pauseS: number;
   vadPath: string;
   /** Without it, no words are recognised. */
-  recognizerPaths?: Record<string, string>;
+  recognizer?: Recognizer;
 }
 
 export async function listen({
@@ -29,7 +29,7 @@ export async function listen({
   events,
   pauseS,
   vadPath,
-  recognizerPaths,
+  recognizer,
 }: ListenTask): Promise<Heard> {
   const { agent } = await new RunFolder(runPath).readRecording(callId);
   return hear({
@@ -37,7 +37,7 @@ export async function listen({
     probabilities: await speechProbabilities(vadPath, agent),
     events,
     pauseS,
-    recognize: (speech) => (recognizerPaths ? recognize(recognizerPaths, speech) : ''),
+    recognize: (speech) => (recognizer ? recognize(recognizer, speech) : ''),
   });
 }
 
@@ -48,4 +48,4 @@ export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> 
   await writeAtomically(run.callFile(callId, 'playback'), await encodePlayback(caller, agent));
 }
 
-export { load as loadRecognizer } from '../speech/workers/recognizer.ts';
+export { loadRecognizer, transcribe } from '../speech/workers/recognizer.ts';

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Comparison, compareCalls } from '../analysis/compare-calls.ts';
 import { CallbackError } from '../core/errors.ts';
 import type { Clip, Plan } from '../core/plan.ts';
@@ -7,6 +9,8 @@ import { nearMiss } from '../core/text.ts';
 import { isAboutLimits } from '../scenario/choose-limits.ts';
 import { howCalled } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
+import { loadScenarios } from '../scenario/scenarios.ts';
+import { type StateSource, stateSourceOf } from '../scenario/state-source.ts';
 import { type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
 import { Calibrations } from '../store/calibrations.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -69,6 +73,26 @@ function targetFor(plan: Plan, request: ReplayRequest, project: Project): Target
   return target;
 }
 
+/** For the same reason, any source of the end state but a path comes from the scenario as it stands today. */
+function stateSourceFor(
+  { expect, scenario: id }: Plan,
+  target: Target,
+  project: Project,
+): StateSource | undefined {
+  if (!expect.state) return undefined;
+  const { webhook_path: webhook } = expect.state;
+  if (webhook) return stateSourceOf({ webhook, headers_env: {} }, id, target, project);
+  const folder = join(project.root, 'scenarios');
+  const [scenario] = existsSync(folder)
+    ? loadScenarios([folder], project, [], { selects: (other) => other === id })
+    : [];
+  if (scenario?.expect.state) return stateSourceOf(scenario.expect.state, id, target, project);
+  throw new CallbackError(
+    `A run does not keep the command or URL that gives the end state, and ${folder} has no scenario "${id}" with one.`,
+    'Put the scenario there, or run it again with `callback run`.',
+  );
+}
+
 /** Places a saved call again from its plan and clips, and compares what the caller did. */
 export async function replay(request: ReplayRequest, options: RunOptions): Promise<FinishedReplay> {
   const { callId } = request;
@@ -87,7 +111,12 @@ export async function replay(request: ReplayRequest, options: RunOptions): Promi
     ...plan,
     ...howCalled(target, new Calibrations(options.project.cacheDir).carriageOf(target)),
   };
-  const job = { drafts: [draft], target, render: async () => clips };
+  const job = {
+    drafts: [draft],
+    target,
+    stateSource: stateSourceFor(plan, target, options.project),
+    render: async () => clips,
+  };
   const finished = await run({ jobs: [job], notices: saved.notices.filter(isAboutLimits) }, options);
 
   const replayed = finished.folder.has(callId, 'events')

@@ -1,7 +1,10 @@
 import type { VadStream } from '../audio/vad-input.ts';
+import type { CallEvent } from '../core/events.ts';
+import type { CallRecord } from '../core/heard.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import type { Project } from '../scenario/project.ts';
+import type { StateSource } from '../scenario/state-source.ts';
 import { isBundled } from '../scenario/targets.ts';
 import { CallerVoice } from '../speech/caller-voice.ts';
 import { ClipCache } from '../speech/clip-cache.ts';
@@ -9,13 +12,17 @@ import { LiveVad } from '../speech/live-vad.ts';
 import { type DownloadProgress, ensureModel, type FetchOptions } from '../speech/model-cache.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Connection } from './connection.ts';
-import { type Clips, type Job, Studio } from './jobs.ts';
-import { Recordings } from './recordings.ts';
+import { awaitEndState } from './end-state.ts';
+import type { Clips, Job } from './jobs.ts';
+import { LiveRecognition } from './live-recognition.ts';
+import { isWorthExamining, Recordings } from './recordings.ts';
+import { Studio } from './studio.ts';
 
 export interface ReadyCall {
   plan: Plan;
   clips: Clips;
   connection: Connection;
+  stateSource?: StateSource;
 }
 
 interface RigOptions {
@@ -25,14 +32,20 @@ interface RigOptions {
   onFault(error: unknown): void;
 }
 
+function onePlanEach(jobs: readonly Job[]): Job['drafts'] {
+  return jobs.map(({ drafts }) => drafts[0]!);
+}
+
 /** Everything that must be running before the first call, and stopped after the last. */
 export class Rig {
   readonly recordings: Recordings;
+  readonly recognition: LiveRecognition;
   private readonly fetchOptions: FetchOptions;
   private readonly cache: ClipCache;
   private readonly voice: CallerVoice;
   private readonly connections = new Map<Target, Connection>();
   private vad: LiveVad | undefined;
+  private closed = false;
 
   constructor(
     private readonly project: Project,
@@ -44,6 +57,10 @@ export class Rig {
     this.cache = new ClipCache(project.cacheDir);
     this.voice = new CallerVoice(this.cache, this.fetchOptions);
     this.recordings = new Recordings(this.fetchOptions);
+    this.recognition = new LiveRecognition(
+      (plan, speech) => this.recordings.transcribe(plan, speech),
+      this.faultUnlessClosed,
+    );
   }
 
   async prepare(jobs: readonly Job[]): Promise<ReadyCall[]> {
@@ -57,12 +74,13 @@ export class Rig {
     signal.throwIfAborted();
     const [clipsByJob] = await Promise.all(steps);
 
-    return jobs.flatMap(({ drafts, target }, i) => {
+    return jobs.flatMap(({ drafts, target, stateSource }, i) => {
       const clips = clipsByJob[i]!;
       const hashes = Object.fromEntries([...clips].map(([key, clip]) => [key, clip.sha256]));
       return drafts.map((draft) => ({
         plan: { ...draft, clips: hashes },
         clips,
+        stateSource,
         connection: this.connections.get(target)!,
       }));
     });
@@ -72,7 +90,24 @@ export class Rig {
     return this.vad!.open();
   }
 
+  /** What was heard in a call that has just ended, and the end state if its scenario asks for one. */
+  async recordOf({ plan, connection, stateSource }: ReadyCall, events: CallEvent[]): Promise<CallRecord> {
+    const record = { plan, events, heard: await this.recordings.listen(this.folder, plan, events) };
+    if (!plan.expect.state || !stateSource || !isWorthExamining(record)) return record;
+    const asking = {
+      plan,
+      runId: this.runId,
+      target: connection.target,
+      env: this.project.env,
+      signal: this.options.signal,
+    };
+    const state = await awaitEndState(record, stateSource, asking);
+    await this.folder.writeState(plan.id, state);
+    return { ...record, state };
+  }
+
   async close(): Promise<void> {
+    this.closed = true;
     const stopped = [...this.connections.values()].map((connection) => connection.close());
     await Promise.all([...stopped, this.voice.close(), this.vad?.close(), this.recordings.close()]);
     for (const { target, agentOutput } of this.connections.values()) {
@@ -80,14 +115,19 @@ export class Rig {
     }
   }
 
+  /** Work that nobody waits for is cut short when the run ends. */
+  private readonly faultUnlessClosed = (error: unknown): void => {
+    if (!this.closed) this.options.onFault(error);
+  };
+
   private async render(jobs: readonly Job[]): Promise<Clips[]> {
     const studio = new Studio(this.voice, this.cache);
     const clipsByJob: Clips[] = [];
     for (const job of jobs) clipsByJob.push(await job.render(studio));
     // Its model takes 800 MB, and no call needs it.
     await this.voice.close();
-    // Not waited for, as it is needed only when the first call ends.
-    this.recordings.loadModels().catch(this.options.onFault);
+    // Not waited for, as they are needed only when the agent has first spoken.
+    this.recordings.loadModels(onePlanEach(jobs)).catch(this.faultUnlessClosed);
     for (const clip of new Set(clipsByJob.flatMap((clips) => [...clips.values()])))
       await this.folder.writeClip(clip);
     return clipsByJob;
@@ -101,7 +141,7 @@ export class Rig {
 
   private async startAgents(jobs: readonly Job[]): Promise<void> {
     const targets = [...new Set(jobs.map(({ target }) => target))];
-    await this.recordings.fetchModels();
+    await this.recordings.fetchModels(onePlanEach(jobs));
     // Fetched here, where the progress can be shown.
     if (targets.some(isBundled)) await ensureModel('piper', this.fetchOptions);
     const { signal, onFault } = this.options;

@@ -64,9 +64,11 @@ export async function run(work: Work, options: RunOptions): Promise<FinishedRun>
   const ledger = new Ledger(
     header,
     work.jobs.flatMap(({ drafts }) => drafts),
+    work.yardstick,
   );
   const folder = await new Runs(options.project.runsDir).create(runId, options.outDir);
   await folder.writeResults(ledger.results(false));
+  if (work.yardstick) await folder.writeYardstick(work.yardstick);
   return new Run(runId, folder, ledger, options).execute(work);
 }
 
@@ -107,6 +109,7 @@ class Run {
       this.options.observer.preparing();
       const calls = await this.rig.prepare(work.jobs);
       await this.placeAll(calls);
+      await this.placeSpoiledAgain(calls);
       const byScenario = new Map(calls.map((call) => [call.plan.scenario, call]));
       await this.placeAll(
         this.ledger.controlPlans().map((plan) => ({ ...byScenario.get(plan.scenario)!, plan })),
@@ -134,6 +137,21 @@ class Run {
     await this.placeInLanes(turnedAway, 1, true);
   }
 
+  /** A failure that was seen while our own frames were late proves nothing, so it gets one more try, with more room. */
+  private async placeSpoiledAgain(calls: ReadyCall[]): Promise<void> {
+    const ids = this.ledger.spoiledIds();
+    if (ids.size === 0 || this.signal.aborted) return;
+    this.ledger.notice(
+      `Placed again, as Callback's own frames were late the first time: ${[...ids].join(', ')}.`,
+    );
+    const spoiled = calls.filter(({ plan }) => ids.has(plan.id));
+    await this.placeInLanes(
+      spoiled,
+      Math.ceil((this.options.concurrency ?? usualConcurrency(calls)) / 2),
+      true,
+    );
+  }
+
   /** Resolves to the calls that met a busy agent. */
   private async placeInLanes(
     calls: ReadyCall[],
@@ -150,9 +168,14 @@ class Run {
         if (this.signal.aborted) return;
         const recorded = this.record(call, isLastTry);
         const events = await recorded.catch((error) => this.stop(error));
-        if (events === 'busy') turnedAway.push(call);
-        // The next call starts while this one is being listened to.
-        else judging.push(this.judge(call.plan, recorded as Promise<CallEvent[]>));
+        if (events === 'busy') {
+          turnedAway.push(call);
+          continue;
+        }
+        const record = recorded.then((whole) => this.rig.recordOf(call, whole as CallEvent[]));
+        judging.push(this.judge(call.plan, record));
+        // The next call starts while this one is being listened to, unless it could change this one's end state.
+        if (call.plan.expect.state) await record.catch(() => {});
       }
     };
     await Promise.all(Array.from({ length: Math.min(laneCount, calls.length) }, lane));
@@ -172,24 +195,26 @@ class Run {
       clock: this.clock,
       dial: connection.dial,
       vad: this.rig.openVad(),
+      recognize: this.rig.recognition.for(plan),
       sink: (stereo) => writer.append(stereo),
       signal: this.signal,
     });
+    this.rig.recognition.forget(plan);
     if (!isLastTry && eventsOf(events, 'ended')[0]!.reason === 'busy') {
       await writer.discard();
       return 'busy';
     }
     await connection.explainSilence(events);
+    await this.folder.removeCall(plan.id);
     await writer.finish(plan, events);
     return events;
   }
 
-  private async judge(plan: Plan, recorded: Promise<CallEvent[]>): Promise<void> {
+  private async judge(plan: Plan, recorded: Promise<CallRecord>): Promise<void> {
     const { observer } = this.options;
     let record: CallRecord;
     try {
-      const events = await recorded;
-      record = { plan, events, heard: await this.rig.recordings.listen(this.folder, plan, events) };
+      record = await this.rig.recordings.withReadings(this.folder, await recorded);
     } catch (error) {
       observer.callFinished(this.ledger.excuse(plan, explain(error)));
       return;

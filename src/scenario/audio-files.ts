@@ -36,7 +36,7 @@ function read(path: string): AudioFile {
 function fileNamesIn(value: unknown, path: Path): [name: string, path: Path][] {
   if (typeof value === 'object' && value !== null) {
     const stepTo = (key: string): PropertyKey => (Array.isArray(value) ? Number(key) : key);
-    const entries = Object.entries(value).filter(([key]) => key !== 'knows');
+    const entries = Object.entries(value).filter(([key]) => !['knows', 'updates', 'expect'].includes(key));
     return entries.flatMap(([key, item]) => fileNamesIn(item, [...path, stepTo(key)]));
   }
   const key = path.findLast((step) => typeof step === 'string');

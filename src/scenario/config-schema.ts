@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_CONCURRENCY } from '../core/bounds.ts';
 import { choice, number } from '../core/fields.ts';
+import { MIN_EFFECT_NAMES } from '../core/measures.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
 import { targetSchema } from './target-schema.ts';
@@ -54,10 +55,15 @@ export const configSchema = z.strictObject({
     })
     .prefault({})
     .describe(
-      "`tts.voice` sets the callers' default voice. Local engine names are accepted; hosted speech is refused.",
+      "`tts.voice` sets the callers' default voice, and `stt.name: whisper` the recogniser for English. Hosted speech is refused.",
     ),
-  baseline_dir: z.string().optional().describe('Accepted; not used.'),
-  min_effect: z.record(z.string(), number(z.number())).optional().describe('Accepted; not used.'),
+  baseline_dir: z.string().default('.callback/baselines').describe('Where baselines are kept.'),
+  min_effect: z
+    .strictObject(
+      Object.fromEntries(MIN_EFFECT_NAMES.map((name) => [name, number(z.number().min(0)).optional()])),
+    )
+    .default({})
+    .describe('The [least change](ci.md#baselines) that can be a regression, by metric.'),
   cost_cap_usd: number(z.number().min(0)).optional().describe('Accepted; no call costs money.'),
   recorded: choice(['off', 'record', 'replay', 'auto'])
     .optional()

@@ -3,7 +3,7 @@ import { type Carriage, callId, type Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import type { ChosenLimits } from './choose-limits.ts';
 import type { Config } from './config-schema.ts';
-import type { Scenario } from './scenarios.ts';
+import type { Scenario } from './resolve-scenario.ts';
 
 /** A plan whose sounds are not rendered yet. */
 export type Draft = Omit<Plan, 'clips'>;
@@ -41,14 +41,17 @@ export function planCalls(
     trial: index + 1,
     seed,
     ...howCalled(target, carriage),
-    language: scenario.caller.language,
+    language: scenario.language,
+    recognizer: config.providers.stt?.name.trim().toLowerCase() === 'whisper' ? 'whisper' : undefined,
     max_duration_s: scenario.max_duration_s,
     same_turn_pause_s: Math.max(config.same_turn_pause_s, MIN_PAUSE_S),
     turn_wait_s: Math.max(scenario.caller.turn_wait_s, config.same_turn_pause_s),
     speaks_first: scenario.caller.speaks_first,
     script: scenario.script,
+    branches: scenario.branches,
     probe: scenario.probe,
     chaos: scenario.chaos,
+    expect: scenario.expectations,
     limits: chosen.limits,
     profiled_limits: chosen.profiled,
   }));

@@ -21,6 +21,7 @@ export interface Project {
   env: Env;
   runsDir: string;
   cacheDir: string;
+  baselineDir: string;
 }
 
 export function isConfigName(name: string): boolean {
@@ -80,5 +81,6 @@ export function loadProject(configPath: string | undefined, processEnv: Env, pro
     env,
     runsDir: resolve(root, config.output_dir),
     cacheDir: resolve(root, config.cache_dir),
+    baselineDir: resolve(root, config.baseline_dir),
   };
 }

@@ -1,36 +1,29 @@
 import { z } from 'zod';
 import { DISTURBANCES } from '../chaos/index.ts';
 import { noise } from '../chaos/noise.ts';
-import { exactlyOneOf } from '../chaos/triggers.ts';
 import { MAX_TRIALS } from '../core/bounds.ts';
-import { audioPath, choice, flag, number, spokenText } from '../core/fields.ts';
-import { thresholdsSchema } from '../core/limits.ts';
+import { choice, flag, number } from '../core/fields.ts';
 import { SCENARIO_ID } from '../core/plan.ts';
-import { PROFILE_NAMES } from '../core/profiles.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
+import { expectSchema } from './expect-schema.ts';
+import { MAX_LINES, stepSchema } from './script-schema.ts';
+import { STYLE_NAMES } from './styles.ts';
+import { NOISE_LEVELS, shorthandFields } from './tough-caller.ts';
 import type { Unsupported } from './validate.ts';
-
-const lineSchema = z.union([
-  spokenText(),
-  z
-    .strictObject({
-      say: spokenText().optional(),
-      audio: audioPath().optional().describe('A WAV file to play, relative to this file.'),
-      text: z.string().optional().describe('The words in that file, for the report.'),
-    })
-    .check(exactlyOneOf('say', 'audio')),
-]);
 
 const NEEDS_SCRIPT =
   'is missing. Give the caller a list of lines: persona callers, who improvise, are not supported yet.';
 
 const callerSchema = z.strictObject({
   script: z
-    .array(lineSchema, { error: ({ input }) => (input === undefined ? NEEDS_SCRIPT : undefined) })
+    .array(stepSchema, { error: ({ input }) => (input === undefined ? NEEDS_SCRIPT : undefined) })
     .min(1)
-    .max(500)
-    .describe('The lines, in order. Each is text to speak, or `{audio: file.wav}` with an optional `text`.'),
-  voice: choice(VOICE_NAMES).optional().describe('By default `providers.tts.voice`, else `female_us_1`.'),
+    .max(MAX_LINES)
+    .describe('The lines, in order. Each is text to speak, or a [step](#a-script-step).'),
+  voice: choice(VOICE_NAMES)
+    .optional()
+    .describe('By default `providers.tts.voice`, else one that suits the language.'),
+  style: choice(STYLE_NAMES).optional().describe('A manner of speaking, for lines in English.'),
   speaking_rate: number(z.number().gt(0.5).max(2)).default(1).describe('1 is the natural pace.'),
   speaks_first: flag().default(false).describe('Speak at once, without waiting for a greeting.'),
   turn_wait_s: number(z.number().min(0.5).max(10))
@@ -40,7 +33,7 @@ const callerSchema = z.strictObject({
     .string()
     .trim()
     .default('en')
-    .describe('Lines in another language than English must be WAV files.'),
+    .describe('Of both sides, such as `es`. Lines in another than English need `espeak-ng`, or WAV files.'),
   persona: z.string().optional().describe('Who calls. A note for readers.'),
   goal: z.string().optional().describe('What they want. A note for readers.'),
   knows: z.record(z.string(), z.unknown()).optional().describe('Accepted; a script does not use it.'),
@@ -74,7 +67,13 @@ export const scenarioSchema = z.strictObject({
   caller: callerSchema,
   chaos: z
     .strictObject({
-      noise: noise.schema.optional().describe('Short for a `noise` event.'),
+      noise: z
+        .union([choice(Object.keys(NOISE_LEVELS)), noise.schema])
+        .optional()
+        .describe(
+          'A `noise` event; or `low`, `medium` or `high` for street noise 25, 15 or 8 dB under the caller.',
+        ),
+      ...shorthandFields,
       events: z
         .array(eventSchema)
         .max(200)
@@ -82,33 +81,15 @@ export const scenarioSchema = z.strictObject({
         .describe('The disturbances, each a map with one key.'),
     })
     .prefault({}),
-  expect: z
-    .strictObject({
-      profile: choice(PROFILE_NAMES)
-        .optional()
-        .describe("The limits that `thresholds` does not set, in place of the target's."),
-      thresholds: thresholdsSchema.prefault({}),
-      entities_spoken: z
-        .array(z.unknown())
-        .max(0, 'is not supported yet: spoken facts are not checked. Remove it.')
-        .optional(),
-      must_not: z
-        .array(z.unknown())
-        .max(0, "is not supported yet: the agent's words are not checked. Remove it.")
-        .optional(),
-    })
-    .prefault({}),
+  expect: expectSchema.prefault({}),
 });
 
 export type ScenarioFile = z.infer<typeof scenarioSchema>;
 
-const LATER_EVENTS = ['change_mind', 'ask_for_human', 'repeat_request', 'rate_change'];
-const LATER_EXPECTATIONS = ['state', 'must_say', 'should', 'should_not'];
+const LATER_EXPECTATIONS = ['should', 'should_not'];
 
 /** Running such a scenario without that part would pass an agent on a test that it never took. */
 export const unsupportedInScenario: Unsupported = (path, key) => {
-  const isEvent = path.at(-2) === 'events' && LATER_EVENTS.includes(key);
-  const isExpectation = path.at(-1) === 'expect' && LATER_EXPECTATIONS.includes(key);
-  if (!isEvent && !isExpectation) return undefined;
-  return `${isEvent ? `The ${key} event` : `expect.${key}`} is not supported yet. Remove it to run the rest of this scenario.`;
+  if (path.at(-1) !== 'expect' || !LATER_EXPECTATIONS.includes(key)) return undefined;
+  return `expect.${key} is not supported yet. Remove it to run the rest of this scenario.`;
 };

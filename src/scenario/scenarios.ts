@@ -1,43 +1,13 @@
 import { dirname, parse } from 'node:path';
-import { isHum } from '../audio/hum.ts';
-import { soundsOf } from '../chaos/index.ts';
 import type { Problem } from '../core/errors.ts';
-import type { PlannedEvent, Sound } from '../core/plan.ts';
 import { packagePath } from '../package.ts';
 import { AudioFiles } from './audio-files.ts';
 import { findScenarioFiles } from './find-files.ts';
 import type { Project } from './project.ts';
-import { type ScenarioFile, scenarioSchema, unsupportedInScenario } from './scenario-schema.ts';
+import { resolveScenario, type Scenario } from './resolve-scenario.ts';
+import { scenarioSchema, unsupportedInScenario } from './scenario-schema.ts';
 import { validate } from './validate.ts';
-import { type Path, type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
-
-export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
-  id: string;
-  script: Sound[];
-  /** What the caller says into dead air. */
-  probe: Sound;
-  chaos: PlannedEvent[];
-  /** The samples of each WAV that it names. */
-  audio: Map<string, Int16Array>;
-}
-
-/** A caller made of WAV files probes with a recording, so that it needs no voice model. */
-const RECORDED_PROBE: Sound = { audio: 'callback-hello.wav', text: 'Hello?' };
-
-type Located<T> = T & { path: Path };
-
-/** A default id counts events of its own type, so adding another kind does not shift its random stream. */
-function eventsOf({ chaos }: ScenarioFile): Located<PlannedEvent>[] {
-  const written = chaos.events.map((event, i) => ({ event, path: ['chaos', 'events', i] }));
-  if (chaos.noise) written.unshift({ event: { noise: chaos.noise }, path: ['chaos', 'noise'] });
-  const counts = new Map<string, number>();
-  return written.map(({ event, path }) => {
-    const [type, fields] = Object.entries(event)[0]!;
-    const { id, ...params } = fields as { id?: string };
-    counts.set(type, (counts.get(type) ?? 0) + 1);
-    return { id: id ?? `${type}-${counts.get(type)}`, type, params, path };
-  });
-}
+import { type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
 
 function idFromFileName(file: string): string {
   const letters = parse(file).name.normalize('NFKD').replace(/\p{M}/gu, '');
@@ -47,43 +17,6 @@ function idFromFileName(file: string): string {
       .replace(/^[._-]+/, '')
       .slice(0, 120) || 'scenario'
   );
-}
-
-export function isEnglish(language: string): boolean {
-  return /^(en([-_].*)?|english)$/i.test(language);
-}
-
-function checkEvents(events: Located<PlannedEvent>[], lineCount: number, report: Report): void {
-  const ids = new Set<string>();
-  for (const { id, type, params, path } of events) {
-    if (ids.has(id)) report(path, `Two events have the id "${id}". Rename one.`);
-    ids.add(id);
-    const firstTurn = Number(params.turn ?? params.every);
-    if (params.on !== 'agent_turn' && firstTurn > lineCount) {
-      report(
-        path,
-        `This ${type} waits for line ${firstTurn}, but the script ends with line ${lineCount}. Choose an earlier turn.`,
-      );
-    }
-  }
-}
-
-function resolveScenario(id: string, file: ScenarioFile, report: Report): Omit<Scenario, 'audio'> {
-  const script = file.caller.script.map((line): Sound => (typeof line === 'string' ? { say: line } : line));
-  const events = eventsOf(file);
-  checkEvents(events, script.length, report);
-
-  const { language } = file.caller;
-  const needsVoice = [...script, ...events.flatMap(soundsOf)].some(
-    ({ say }) => say !== undefined && !isHum(say),
-  );
-  if (needsVoice && !isEnglish(language)) {
-    const message = `Speaking "${language}" is not supported yet: the voices are English. Play WAV files with "audio:".`;
-    report(['caller', 'language'], message);
-  }
-  const probe = script.some(({ say }) => say) ? { say: RECORDED_PROBE.text } : RECORDED_PROBE;
-  const chaos = events.map(({ path, ...event }) => event);
-  return { ...file, id, script, probe, chaos };
 }
 
 export interface LoadOptions {

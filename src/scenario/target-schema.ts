@@ -23,6 +23,13 @@ const url = () =>
 const name = () => z.string().trim().min(1);
 const seconds = () => number(z.number().positive().max(3600));
 
+export const headersEnv = () =>
+  z
+    .record(z.string().regex(HEADER_NAME), variable(), {
+      error: ({ code }) => (code === 'invalid_key' ? 'is not a valid header name.' : undefined),
+    })
+    .default({});
+
 export const commonFields = {
   transport: choice([...TRANSPORT_NAMES, PHONE_TRANSPORT])
     .optional()
@@ -33,12 +40,9 @@ export const commonFields = {
   sample_rate: number(z.int().min(WIRE_RATE_HZ.min).max(WIRE_RATE_HZ.max))
     .default(16_000)
     .describe("In Hz. For `websocket`, the rate both ways; for `pipecat`, the bot's input rate."),
-  headers_env: z
-    .record(z.string().regex(HEADER_NAME), variable(), {
-      error: ({ code }) => (code === 'invalid_key' ? 'is not a valid header name.' : undefined),
-    })
-    .default({})
-    .describe('Each header to send, with the environment variable that holds its value. Not for `livekit`.'),
+  headers_env: headersEnv().describe(
+    'Each header to send, with the environment variable that holds its value. Not for `livekit`.',
+  ),
   command: z
     .string()
     .optional()

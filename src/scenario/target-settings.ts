@@ -47,7 +47,11 @@ export function checkedUrl(written: string, owner: string, env: Env, hasCommand:
   );
 }
 
-export function headersOf({ headers_env }: TargetConfig, owner: string, env: Env): Record<string, string> {
+export function headersOf(
+  { headers_env }: Pick<TargetConfig, 'headers_env'>,
+  owner: string,
+  env: Env,
+): Record<string, string> {
   const entries = Object.entries(headers_env).map(([header, variable]) => {
     const value = env[variable]?.trim();
     if (value && /^[\t\x20-\x7e]+$/.test(value)) return [header, value];

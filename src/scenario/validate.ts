@@ -12,6 +12,7 @@ const KINDS: Record<string, string> = {
   boolean: 'true or false',
   array: 'a list, with "- " before each item',
   object: 'a map of keys and values',
+  tuple: 'a list of two, such as [1, 2.5]',
   record: 'a map of keys and values',
 };
 
@@ -61,7 +62,13 @@ function nameOf(path: Path): string {
 
 /** Of a union's branches, the one that the value's own kind points to. */
 function closestBranch(branches: Issue[][]): Issue[] {
-  const wrongKind = (issue: Issue): boolean => issue.code === 'invalid_type' && issue.path.length === 0;
+  const wrongKind = (issue: Issue): boolean => {
+    if (issue.path.length > 0) return false;
+    if (issue.code === 'invalid_union') return issue.errors.every((issues) => issues.some(wrongKind));
+    return (
+      issue.code === 'invalid_type' || (issue.code === 'invalid_value' && typeof issue.input === 'object')
+    );
+  };
   return branches.find((issues) => !issues.some(wrongKind)) ?? branches[0] ?? [];
 }
 
@@ -89,7 +96,7 @@ export function validate<T>(
   problems: Problem[],
   unsupported: Unsupported = () => undefined,
 ): T | undefined {
-  const result = schema.safeParse(document.data, { error: wording });
+  const result = schema.safeParse(document.data, { error: wording, reportInput: true });
   if (result.success) return result.data;
   problems.push(...result.error.issues.flatMap((issue) => describe(issue, [], document, unsupported)));
   return undefined;

@@ -32,7 +32,7 @@ const FREE_KEYS = new Set([
   'attributes',
   'knows',
   'options',
-  'match',
+  'updates',
   'min_effect',
 ]);
 const MAX_DEPTH = 20;
@@ -62,13 +62,15 @@ class PlacedError extends Error {
   }
 }
 
-function isBlank(value: unknown): boolean {
+export function isBlank(value: unknown): boolean {
   return value === null || (typeof value === 'string' && /^(|~|null)$/i.test(value));
 }
 
 function tidy(value: unknown, path: Path): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (path.length > MAX_DEPTH) throw new Error(`It is nested more than ${MAX_DEPTH} deep`);
+  // An end state is the user's own data at every depth, and a blank there is an expectation too.
+  if (path.at(-1) === 'match' && path.at(-2) === 'state') return JSON.parse(JSON.stringify(value));
   if (Array.isArray(value))
     return value.filter((item) => !isBlank(item)).map((item, i) => tidy(item, [...path, i]));
   const isEvent = path.at(-2) === 'events';
@@ -78,7 +80,7 @@ function tidy(value: unknown, path: Path): unknown {
     if (entries.has(key))
       throw new PlacedError([...path, key], `"${key}" is given twice, in two spellings. Remove one.`);
     // In "{say: Sorry, wait}" the comma makes "wait" a key, which must not be dropped as a blank one.
-    if (item === null)
+    if (item === null && !isEvent)
       throw new PlacedError(
         [...path, key],
         `"${written}" has no value. Put text that holds a comma in quotes.`,

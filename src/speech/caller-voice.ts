@@ -20,23 +20,24 @@ export class CallerVoice {
     private readonly fetchOptions: FetchOptions,
   ) {}
 
-  async speak(text: string, voice: VoiceId, rate: number): Promise<Int16Array> {
+  async speak(text: string, voice: VoiceId, rate: number, language = 'en'): Promise<Int16Array> {
     if (isHum(text)) return finishSpeech(synthesizeHum(VOICES[voice].pitchHz));
-    const recipe = [RENDER_VERSION, MODELS.kokoro.source?.revision, voice, rate, text];
-    return this.cache.get(recipe, () => this.render(text, voice, rate));
+    const foreign = language === 'en' ? [] : [language];
+    const recipe = [RENDER_VERSION, MODELS.kokoro.source?.revision, voice, rate, text, ...foreign];
+    return this.cache.get(recipe, () => this.render(text, voice, rate, foreign[0] ?? VOICES[voice].accent));
   }
 
   close(): Promise<void> {
     return this.worker.close();
   }
 
-  private async render(text: string, voice: VoiceId, rate: number): Promise<Int16Array> {
+  private async render(text: string, voice: VoiceId, rate: number, accent: string): Promise<Int16Array> {
     this.models ??= Promise.all([
       ensureModel('kokoro', this.fetchOptions),
       ensureModel('kokoro-voices', this.fetchOptions),
     ]);
     const [paths, styles] = await this.models;
-    const task = { paths, stylePath: styles[voice]!, accent: VOICES[voice].accent, rate, text };
+    const task = { paths, stylePath: styles[voice]!, accent, rate, text };
     const speech = await this.worker.run('speak', task);
     if (speech.length === 0) {
       throw new CallbackError(

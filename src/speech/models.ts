@@ -18,7 +18,7 @@ export interface Model {
   files: Record<string, ModelFile>;
 }
 
-export type ModelName = 'silero' | 'kokoro-voices' | 'kokoro' | 'moonshine' | 'piper';
+export type ModelName = 'silero' | 'kokoro-voices' | 'kokoro' | 'moonshine' | 'whisper' | 'piper';
 
 export const MODELS: Record<ModelName, Model> = JSON.parse(
   readFileSync(packagePath('models', 'manifest.json'), 'utf8'),

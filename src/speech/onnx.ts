@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type * as ort from 'onnxruntime-node';
 
@@ -18,6 +19,15 @@ export function sessionFor(path: string, options: ort.InferenceSession.SessionOp
   return session;
 }
 
+const IR_VERSION = { byte: 1, latestKnown: 9 };
+
+/** For a file that names a later version of ONNX's format than this runtime knows, but uses nothing of it. */
+export async function sessionForLater(path: string, options: ort.InferenceSession.SessionOptions) {
+  const bytes = await readFile(path);
+  bytes[IR_VERSION.byte] = IR_VERSION.latestKnown;
+  return runtime().InferenceSession.create(bytes, { intraOpNumThreads: 1, ...options });
+}
+
 export function floats(data: Float32Array | number[], shape: number[]): ort.Tensor {
   return new (runtime().Tensor)('float32', data, shape);
 }
@@ -28,4 +38,8 @@ export function integers(data: readonly number[], shape: number[]): ort.Tensor {
 
 export function floatsOf(outputs: ort.InferenceSession.ReturnType, name: string): Float32Array {
   return outputs[name]!.data as Float32Array;
+}
+
+export function truth(value: boolean): ort.Tensor {
+  return new (runtime().Tensor)('bool', [value], [1]);
 }

@@ -1,34 +1,39 @@
+import { spawnSync } from 'node:child_process';
 import { phonemize } from 'phonemizer';
+import { CallbackError } from '../core/errors.ts';
+import { isEnglish } from '../core/languages.ts';
+import { printable } from '../core/text.ts';
+import { asSpoken } from '../words/as-spoken.ts';
 
-const PAUSE_MARKS = /([,.;:!?…—]+)(?=\s|$|["”)])/u;
+const PAUSE_MARKS = /([,.;:!?…—।]+)(?=\s|$|["”)])/u;
 
-function spellOut(digits: string): string {
-  return [...digits.replace(/\D/g, '')].join(' ');
+function withEspeak(phrase: string, language: string): string {
+  const { error, status, stdout, stderr } = spawnSync('espeak-ng', ['-q', '--ipa', '-v', language], {
+    input: phrase,
+    encoding: 'utf8',
+  });
+  if (status === 0) return stdout.trim().replace(/\s+/g, ' ');
+  const isMissing = (error as NodeJS.ErrnoException | undefined)?.code === 'ENOENT';
+  const cause = isMissing
+    ? 'needs espeak-ng, which is not installed'
+    : `failed in espeak-ng (${printable(stderr.trim(), 200)})`;
+  throw new CallbackError(
+    `Speaking "${language}" ${cause}.`,
+    `${isMissing ? 'Install it' : 'Choose another language'}, or play WAV files with "audio:".`,
+  );
 }
 
-/** Rewrites what the phonemizer would read in a way that no caller does. */
-export function asSpoken(text: string): string {
-  return text
-    .replaceAll('’', "'")
-    .replace(/\b(Mr|Mrs|Ms|Dr|St)\./g, '$1')
-    .replace(/\b([ap])\.m\./gi, '$1m')
-    .replace(/\$(\d[\d,]*)\.(\d\d)\b/g, '$1 dollars $2')
-    .replace(/\$(\d[\d,]*\d|\d)/g, '$1 dollars')
-    .replace(/\b(\d{1,2}):00\b/g, '$1')
-    .replace(/\b(\d{3}[-.])?\d{3}[-.]\d{4}\b/g, (phone) => phone.split(/[-.]/).map(spellOut).join(', '))
-    .replace(/\b\d{7,}\b/g, spellOut)
-    .replace(/\b(?=[A-Z]*\d)(?=\d*[A-Z])(?!\d+[AP]M\b)[A-Z\d]{3,}\b/g, (code) => [...code].join(' '));
-}
-
-/** IPA for each sentence of some English text, with the punctuation that shapes its melody. */
-export async function phonemeSentences(text: string, accent: 'en-us' | 'en'): Promise<string[]> {
+/** IPA for each sentence of some text, with the punctuation that shapes its melody. `accent` is an eSpeak voice. */
+export async function phonemeSentences(text: string, accent: string): Promise<string[]> {
+  const soundsOf = async (phrase: string): Promise<string> =>
+    isEnglish(accent) ? (await phonemize(phrase, accent)).join(' ') : withEspeak(phrase, accent);
   const sentences = [''];
-  // The phonemizer drops punctuation, so it gets the text between the marks.
-  const parts = asSpoken(text).split(PAUSE_MARKS);
+  // A phonemizer drops punctuation, so it gets the text between the marks.
+  const parts = (isEnglish(accent) ? asSpoken(text) : text).split(PAUSE_MARKS);
   for (let i = 0; i < parts.length; i += 2) {
     const phrase = parts[i]!.trim();
     const mark = parts[i + 1] ?? '';
-    const sounds = phrase ? (await phonemize(phrase, accent)).join(' ') : '';
+    const sounds = phrase ? await soundsOf(phrase) : '';
     // A word in another script comes back wrapped in language names, such as "(hi)".
     sentences[sentences.length - 1] += ` ${sounds.replace(/\([a-z-]+\)/g, '')}${mark}`;
     if (/[.!?]/.test(mark)) sentences.push('');

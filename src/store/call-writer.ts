@@ -11,6 +11,7 @@ export const CALL_FILES = {
   events: 'events.jsonl',
   plan: 'plan.json',
   heard: 'heard.json',
+  state: 'state.json',
   playback: 'call.mp3',
   peaks: 'peaks.bin',
 };

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeClip } from '../audio/clip.ts';
 import { channelOf } from '../audio/pcm.ts';
 import { encodeWav, ownWavSamples } from '../audio/wav.ts';
+import { type Yardstick, yardstickSchema } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
 import { type CallEvent, callEventSchema } from '../core/events.ts';
+import { type EndState, endStateSchema } from '../core/expectations.ts';
 import { type Heard, heardSchema } from '../core/heard.ts';
 import { type Clip, type Plan, planSchema } from '../core/plan.ts';
 import { type Results, resultsSchema } from '../core/results.ts';
@@ -17,6 +19,8 @@ export const RUN_FILES = {
   results: 'results.json',
   junit: 'junit.xml',
   report: 'report.html',
+  summary: 'summary.md',
+  baseline: 'baseline.json',
   calls: 'calls',
   clips: 'clips',
   agentLogs: 'agent-logs',
@@ -67,6 +71,26 @@ export class RunFolder {
 
   writeHeard(callId: string, heard: Heard): Promise<void> {
     return writeAtomically(this.callFile(callId, 'heard'), toJson(heard));
+  }
+
+  async readState(callId: string): Promise<EndState | undefined> {
+    return this.has(callId, 'state') ? readJson(this.callFile(callId, 'state'), endStateSchema) : undefined;
+  }
+
+  writeState(callId: string, state: EndState): Promise<void> {
+    return writeAtomically(this.callFile(callId, 'state'), toJson(state));
+  }
+
+  async readYardstick(): Promise<Yardstick | undefined> {
+    return existsSync(this.file('baseline')) ? readJson(this.file('baseline'), yardstickSchema) : undefined;
+  }
+
+  writeYardstick(yardstick: Yardstick): Promise<void> {
+    return writeAtomically(this.file('baseline'), toJson(yardstick));
+  }
+
+  removeCall(callId: string): Promise<void> {
+    return rm(join(this.file('calls'), callId), { recursive: true, force: true });
   }
 
   async readRecording(callId: string): Promise<{ caller: Int16Array; agent: Int16Array }> {

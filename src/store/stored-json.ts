@@ -4,13 +4,11 @@ import { CallbackError } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 
 const LATEST_FORMAT = 1;
+const RESTORE = 'Restore it, or choose another run.';
 
-function parse<T>(text: string, schema: z.ZodType<T>, place: string): T {
+function parse<T>(text: string, schema: z.ZodType<T>, place: string, remedy = RESTORE): T {
   const damaged = (why: string) =>
-    new CallbackError(
-      `${place} is damaged, or is not Callback's: ${printable(why, 200)}.`,
-      'Restore it, or choose another run.',
-    );
+    new CallbackError(`${place} is damaged, or is not Callback's: ${printable(why, 200)}.`, remedy);
   let value: { format?: unknown } | null;
   try {
     value = JSON.parse(text);
@@ -28,8 +26,9 @@ function parse<T>(text: string, schema: z.ZodType<T>, place: string): T {
   return data;
 }
 
-export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-  return parse(await readFile(path, 'utf8'), schema, path);
+export async function readJson<T>(path: string, schema: z.ZodType<T>, remedy?: string): Promise<T> {
+  // The decoder drops the byte order mark that an editor may have added.
+  return parse(new TextDecoder().decode(await readFile(path)), schema, path, remedy);
 }
 
 export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {

@@ -7,20 +7,10 @@ import { concat, toFloat, toInt16 } from '../../src/audio/pcm.ts';
 import { resample } from '../../src/audio/resample.ts';
 import { makeProject, REPOSITORY, startCallback } from './cli.js';
 import { listenAs } from './far-ends.js';
-import { KNOWN_SPEECH, KNOWN_SPEECH_WAV, repeated } from './known-speech.js';
+import { KNOWN_SPEECH, repeated } from './known-speech.js';
 import { answerWith, playScript } from './socket-agent.js';
 
-export const LINE = { audio: 'line.wav' };
-export const BARGE_IN = { barge_in: { on: 'agent_turn', turn: 2, after_s: 0.5, ...LINE } };
-
-/** A project whose callers play a recording, so that it needs no synthesis. */
-export function liveProject(files = {}) {
-  return makeProject({
-    'line.wav': KNOWN_SPEECH_WAV,
-    'scenarios/one.yaml': { caller: { script: [LINE] } },
-    ...files,
-  });
-}
+export { BARGE_IN, LINE, liveProject } from './projects.js';
 
 export function healthy(socket, options) {
   return answerWith(socket, { greeting: KNOWN_SPEECH, replies: [repeated(2)], pacing: 'burst', ...options });

@@ -5,7 +5,7 @@ import { blockLevelsDb } from '../../src/audio/level.ts';
 import { synthesizeBed } from '../../src/audio/noise-beds.ts';
 import { channelOf, concat } from '../../src/audio/pcm.ts';
 import { placeCall } from '../../src/call/live-call.ts';
-import { limitsSchema } from '../../src/core/limits.ts';
+import { planSchema, soundKey } from '../../src/core/plan.ts';
 import { Ledger } from '../../src/runner/ledger.ts';
 import { ScriptedAgent } from './scripted-agent.js';
 import { SimulatedClock } from './simulated-clock.js';
@@ -27,6 +27,11 @@ export function withPause(first, pauseS, second) {
   return concat([first, new Int16Array(pauseS * RATE_HZ), second]);
 }
 
+/** A recogniser that knows each of some clips by its length. */
+export function hearing(...pairs) {
+  return ({ length }) => pairs.find(([clip]) => Math.abs(length - clip.length) < 0.35 * RATE_HZ)?.[1] ?? '';
+}
+
 const clips = new Map();
 
 /** A quarter of a second for each word, and a pause of 0.9 s for " ... ". */
@@ -36,9 +41,18 @@ function spoken(text) {
   return speech(text === 'mm-hmm' ? 0.45 : 0.4 + 0.25 * text.split(' ').length, { fadeS: 0 });
 }
 
-function clipOf({ say, bed }) {
-  const key = say ?? bed;
-  if (!clips.has(key)) clips.set(key, makeClip(bed ? synthesizeBed(bed) : spoken(say)));
+function samplesOf({ say, bed, wordless, pauses = [] }) {
+  if (bed) return synthesizeBed(bed);
+  if (wordless) return speech(0.5, { fadeS: 0 });
+  const [pause] = pauses;
+  return pause
+    ? withPause(spoken(say.slice(0, pause.at).trim()), pause.duration_s, spoken(say.slice(pause.at)))
+    : spoken(say);
+}
+
+function clipOf(sound) {
+  const key = soundKey(sound);
+  if (!clips.has(key)) clips.set(key, makeClip(samplesOf(sound)));
   return clips.get(key);
 }
 
@@ -54,7 +68,7 @@ export function makePlan({
   ...rest
 } = {}) {
   const scenario = rest.scenario ?? 'test';
-  return {
+  return planSchema.parse({
     ...{
       format: 1,
       id: `${scenario}--t${trial}`,
@@ -74,19 +88,20 @@ export function makePlan({
       speaks_first: false,
       clips: {},
     },
-    script: script.map((say) => ({ say })),
+    script: script.map((line) => (typeof line === 'string' ? { say: line } : line)),
     probe: { say: 'Hello?' },
     chaos: chaos.map(({ type, id = type, ...params }) => ({ id, type, params })),
-    limits: limitsSchema.parse(limits),
+    limits,
     ...rest,
-  };
+  });
 }
 
 /**
  * One call. `agent` is a scripted agent's options, or a function that makes an agent from a clock and a line.
- * `recognize` stands in for the recogniser. `stalls` are times at which Callback's process cannot run.
+ * `recognize` stands in for the recogniser, with `isLive` during the call too.
+ * `stalls` are times at which Callback's process cannot run.
  */
-export async function simulate(plan, agent = {}, { stalls = [], recognize = () => '' } = {}) {
+export async function simulate(plan, agent = {}, { stalls = [], recognize = () => '', isLive = false } = {}) {
   const world = new SimulatedClock();
   const clock = world.withStalls(stalls);
   const [pieces, sent, keys] = [[], [], []];
@@ -116,11 +131,16 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
   };
   const vad = { push: (window, onResult) => onResult(probabilitiesOf(window)[0]), close() {} };
   const signal = new AbortController().signal;
-  const placed = placeCall({ plan, clipOf, clock, dial, vad, signal, sink: (stereo) => pieces.push(stereo) });
+  const placed = placeCall({
+    ...{ plan, clipOf, clock, dial, vad, signal },
+    recognize: (speech, onText) =>
+      clock.at(world.nowMs() + 100, () => onText(isLive ? recognize(speech) : '')),
+    sink: (stereo) => pieces.push(stereo),
+  });
   world.runAll();
   const events = await placed;
   const [left, right] = [0, 1].map((channel) => channelOf(concat(pieces), channel));
-  const heard = hear({
+  const heard = await hear({
     samples: right,
     probabilities: probabilitiesOf(right),
     events,

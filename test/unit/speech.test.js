@@ -11,8 +11,8 @@ import { CallerVoice } from '../../src/speech/caller-voice.ts';
 import { ClipCache } from '../../src/speech/clip-cache.ts';
 import { modelPaths } from '../../src/speech/models.ts';
 import { recognize } from '../../src/speech/moonshine.ts';
-import { asSpoken } from '../../src/speech/phonemes.ts';
 import { speechProbabilities } from '../../src/speech/silero.ts';
+import { asSpoken } from '../../src/words/as-spoken.ts';
 import { makeProject } from '../support/cli.js';
 import { KNOWN_SPEECH, repeated } from '../support/known-speech.js';
 

@@ -15,10 +15,15 @@ export type CheckFinding = Omit<Finding, 'check'>;
 export type Check = (
   calls: readonly Timeline[],
   limits: Limits,
-) => { metrics: Metrics; findings: CheckFinding[] };
+) => {
+  metrics: Metrics;
+  findings: CheckFinding[];
+  /** Why something that the scenario asks for could not be checked. */
+  unchecked?: string;
+};
 
 export interface Fault extends Omit<CheckFinding, 'verdict'> {
-  /** A usual cause that fits. It is given in place of a profile, which would only hide it. */
+  /** A cause that the evidence points to. It is given in place of a profile, which would only hide it. */
   cause?: string;
 }
 
@@ -69,14 +74,21 @@ export function judgeDelays(
   const profile = breached ? fittingProfile(delays, calls[0]!, limit) : undefined;
   return delays
     .filter(({ valueS }) => valueS > limitS)
-    .map(({ call, at_s, end_s, valueS, doubtS, message, cause }) => {
+    .map(({ call, at_s, end_s, valueS, doubtS, message, cause, usual_cause }) => {
       const stated = `${message} (limit ${formatSeconds(limitS)} at p95).`;
       if (valueS - doubtS <= limitS) {
         const ours = `Up to ${formatSeconds(doubtS)} of that may come from Callback's side of the line.`;
         return { call, at_s, end_s, verdict: 'note', message: `${stated} ${ours}` };
       }
       const sentences = [stated, transportShare(valueS, calls[0]!, limitS), cause ?? profile].filter(Boolean);
-      return { call, at_s, end_s, verdict: breached ? 'fail' : 'note', message: sentences.join(' ') };
+      return {
+        call,
+        at_s,
+        end_s,
+        verdict: breached ? 'fail' : 'note',
+        message: sentences.join(' '),
+        usual_cause: cause ? undefined : usual_cause,
+      };
     });
 }
 
@@ -86,8 +98,24 @@ export function judgeCount(faults: readonly Fault[], allowed: number): CheckFind
   return faults.map(({ cause, ...fault }) => ({
     ...fault,
     verdict,
+    usual_cause: cause ? undefined : fault.usual_cause,
     message: withCause(`${fault.message} (limit ${allowed} a call).`, cause),
   }));
+}
+
+/** A check that counts faults in each call. Its metric is the worst call's count. */
+export function countingCheck(
+  metric: 'cut_offs' | 'spurious_replies' | 'repeats',
+  faultsOf: (call: Timeline) => Omit<Fault, 'call'>[],
+): Check {
+  return (calls, limits) => {
+    const faults = calls.map((call) => faultsOf(call).map((fault) => ({ call: call.plan.id, ...fault })));
+    const counts = faults.map(({ length }) => length);
+    return {
+      metrics: { [metric]: quantileOf(counts, 1) },
+      findings: faults.flatMap((inCall) => judgeCount(inCall, limits[metric])),
+    };
+  };
 }
 
 export function withCause(message: string, cause: string | undefined): string {
@@ -98,7 +126,15 @@ export function quoted(text: string): string {
   return `"${printable(text, 60)}"`;
 }
 
+/** A sound of the caller's side, as a finding names it. */
+export function nameOfSound({ kind, text }: Utterance): string {
+  if (kind === 'cough') return `a wordless sound ${printable(text, 60)}`;
+  return kind === 'side_talk' ? `the side talk ${quoted(text)}` : quoted(text);
+}
+
 /** `untilS` is the caller's last sound or key. */
-export function whatWasAsked({ text, end_s }: Utterance, untilS: number): string {
-  return untilS > end_s ? `the keys that followed ${quoted(text)}` : quoted(text);
+export function whatWasAsked({ asides }: Timeline, { text, end_s }: Utterance, untilS: number): string {
+  if (untilS <= end_s) return quoted(text);
+  const aside = asides.find((sound) => sound.end_s === untilS);
+  return aside ? `${quoted(text)} and ${nameOfSound(aside)}` : `the keys that followed ${quoted(text)}`;
 }

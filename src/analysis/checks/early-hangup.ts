@@ -1,18 +1,30 @@
-import { formatSeconds, isClosing, isFarewell, plural } from '../../core/text.ts';
+import { isClosing, isFarewell } from '../../core/stock-phrases.ts';
+import { formatSeconds, plural } from '../../core/text.ts';
 import { answerKind } from '../../core/turns.ts';
+import { usuallyEndsAbruptly } from '../cut-evidence.ts';
 import { landedOnly } from '../reaction.ts';
 import type { Timeline } from '../timeline.ts';
 import { type Check, type CheckFinding, quoted } from './check.ts';
 
 /** Less is the lead of a paced agent. */
 const MIN_UNPLAYED_S = 0.25;
+const IN_A_WORD = { beforeEndS: 0.5, underVoiceDb: 13 };
+const CAUSE =
+  'It hangs up once its audio is sent, not once it has played. Wait for a mark, or for its length.';
 
 /** Why it was fair for the agent to hang up where it did, if it was. */
-function excuseFor({ plan, quiets, stretches, durationS, unsaidLines }: Timeline): string | undefined {
+function excuseFor({
+  plan,
+  quiets,
+  stretches,
+  durationS,
+  unsaidLines,
+  dueLines,
+}: Timeline): string | undefined {
   if (quiets.some(({ event, checkedIn }) => checkedIn && event.end_s >= durationS)) {
     return 'it had checked in on the silent caller';
   }
-  const lastLine = plan.script.at(-1)!;
+  const lastLine = plan.script[dueLines.at(-1)! - 1]!;
   const onlyGoodbyeLeft = unsaidLines === 1 && isClosing(lastLine.say ?? lastLine.text ?? '');
   return onlyGoodbyeLeft && isFarewell(stretches.at(-1)?.text ?? '') ? 'it had said goodbye' : undefined;
 }
@@ -29,19 +41,38 @@ function whatWasLeft({ prompts, stretches, unsaidLines, bargeIns }: Timeline): s
   return answered ? undefined : `without answering ${quoted(last.text)}`;
 }
 
+/** How the agent's last words were lost to the caller, if they were. */
+function lostWords(call: Timeline): string | undefined {
+  const { ended, stretches, quality, durationS, line } = call;
+  const { unplayed_speech_s: unplayedS = 0, last_sent_db: lastSentDb = 0 } = ended;
+  const last = stretches.at(-1);
+  const oursS = line.doubtS({ start_s: last?.start_s ?? 0, end_s: durationS }, 0);
+  if (unplayedS - oursS >= MIN_UNPLAYED_S) {
+    return `with ${formatSeconds(unplayedS)} of its speech yet to play, which a caller never hears`;
+  }
+  if (!last || !quality || last.ending !== 'abrupt' || isFarewell(last.text)) return undefined;
+  // A track has no queue to look into, so there the words must show it.
+  const hasQueue = call.plan.transport.name !== 'livekit';
+  const wasInWord = hasQueue
+    ? lastSentDb > quality.voice_db - IN_A_WORD.underVoiceDb
+    : !/[.?!]$/.test(last.text);
+  const isAtEnd = durationS - last.end_s < IN_A_WORD.beforeEndS;
+  const isShown = wasInWord && isAtEnd && stretches.length > 1 && !usuallyEndsAbruptly(call);
+  return isShown ? `in the middle of ${quoted(last.text)}` : undefined;
+}
+
 function findingsOf(call: Timeline): CheckFinding[] {
-  const { reason, unplayed_s } = call.ended;
-  if (reason !== 'agent_hangup') return [];
+  if (call.ended.reason !== 'agent_hangup') return [];
   const where = { call: call.plan.id, at_s: call.durationS, end_s: call.durationS };
-  const unplayed = `It closed with ${formatSeconds(unplayed_s)} of its audio yet to play, which a caller never hears.`;
-  const dropped = unplayed_s >= MIN_UNPLAYED_S ? [unplayed] : [];
-  const left = whatWasLeft(call);
-  if (!left) return dropped.map((message) => ({ ...where, verdict: 'note', message }));
-  const excuse = excuseFor(call);
-  const what = excuse
-    ? `The agent hung up ${left}, but ${excuse}.`
-    : `The agent hung up in mid-call, ${left}.`;
-  return [{ ...where, verdict: excuse ? 'note' : 'fail', message: [what, ...dropped].join(' ') }];
+  const [lost, left, excuse] = [lostWords(call), whatWasLeft(call), excuseFor(call)];
+  const findings: CheckFinding[] = [];
+  if (left && excuse)
+    findings.push({ ...where, verdict: 'note', message: `The agent hung up ${left}, but ${excuse}.` });
+  else if (left)
+    findings.push({ ...where, verdict: 'fail', message: `The agent hung up in mid-call, ${left}.` });
+  if (lost)
+    findings.push({ ...where, verdict: 'fail', message: `The agent hung up ${lost}.`, usual_cause: CAUSE });
+  return findings;
 }
 
 export const earlyHangup: Check = (calls) => ({ metrics: {}, findings: calls.flatMap(findingsOf) });

@@ -2,15 +2,21 @@ import { formatSeconds } from '../../core/text.ts';
 import { type LandedReaction, landedOnly } from '../reaction.ts';
 import type { Timeline } from '../timeline.ts';
 import { WARM_UP, warmUpCause } from '../warm-up.ts';
-import { type Check, type CheckFinding, judgeCount, quantileOf, quoted } from './check.ts';
+import { type Check, type CheckFinding, judgeCount, nameOfSound, quantileOf, quoted } from './check.ts';
 
 const MAX_PAUSE_S = 1;
 
-function fault({ outcome, pauseS = 0, doubtS }: LandedReaction): string | undefined {
+const CAUSE = 'Any sound counts as an interruption, and a false one is not resumed.';
+
+function fault({ utterance, outcome, pauseS = 0, doubtS }: LandedReaction): string | undefined {
   if (outcome === 'stopped') return 'never finished what it was saying';
   if (outcome === 'restarted') return 'started again from the beginning';
-  const tooLong = outcome === 'resumed' && pauseS - doubtS > MAX_PAUSE_S;
-  return tooLong ? `went quiet for ${formatSeconds(pauseS)}, where ${MAX_PAUSE_S} s is allowed` : undefined;
+  // Only a backchannel is known for what it is from its first moment. Other sounds may be heard out.
+  const allowedS = MAX_PAUSE_S + (utterance.kind === 'backchannel' ? 0 : utterance.end_s - utterance.start_s);
+  const tooLong = outcome === 'resumed' && pauseS - doubtS > allowedS;
+  return tooLong
+    ? `went quiet for ${formatSeconds(pauseS)}, where ${Number(allowedS.toFixed(1))} s is allowed`
+    : undefined;
 }
 
 function faultsOf({ plan, backchannels }: Timeline) {
@@ -18,8 +24,16 @@ function faultsOf({ plan, backchannels }: Timeline) {
     const { utterance, stopS = 0 } = reaction;
     const what = fault(reaction);
     if (!what) return [];
-    const message = `The agent stopped for ${quoted(utterance.text)} and ${what}`;
-    return [{ call: plan.id, at_s: utterance.start_s, end_s: Math.max(stopS, utterance.end_s), message }];
+    const message = `The agent stopped for ${nameOfSound(utterance)} and ${what}`;
+    return [
+      {
+        call: plan.id,
+        at_s: utterance.start_s,
+        end_s: Math.max(stopS, utterance.end_s),
+        message,
+        usual_cause: CAUSE,
+      },
+    ];
   });
 }
 

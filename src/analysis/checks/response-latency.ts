@@ -1,17 +1,33 @@
-import { formatSeconds } from '../../core/text.ts';
+import { formatSeconds, words } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
+import type { Reply } from '../exchanges.ts';
 import type { Timeline } from '../timeline.ts';
 import { type Check, type Delay, judgeDelays, quantileOf, whatWasAsked } from './check.ts';
 
-function delaysOf({ plan, replies }: Timeline): Delay[] {
-  return replies.map(({ prompt, fromS, latencyS, heldS, doubtS }) => ({
-    call: plan.id,
-    at_s: fromS,
-    end_s: round3(fromS + heldS + latencyS),
-    valueS: latencyS,
-    doubtS,
-    message: `The agent took ${formatSeconds(latencyS)} to answer ${whatWasAsked(prompt, fromS)}`,
-  }));
+function usualCause({ replies, plan }: Timeline, reply: Reply): string | undefined {
+  const slow = replies.filter(({ latencyS }) => latencyS > plan.limits.response_latency_p95_s);
+  if (slow.length === replies.length) return undefined;
+  if (slow.length === 1 && reply === replies[0])
+    return 'A model or a connection starts cold on the first turn.';
+  const onlyShortOnes = slow.every(({ prompt }) => words(prompt.text).length === 1);
+  return onlyShortOnes
+    ? 'The turn detector misses a one-word answer, and a fallback timer ends the turn.'
+    : undefined;
+}
+
+function delaysOf(call: Timeline): Delay[] {
+  return call.replies.map((reply) => {
+    const { prompt, fromS, latencyS, heldS, doubtS } = reply;
+    return {
+      call: call.plan.id,
+      at_s: fromS,
+      end_s: round3(fromS + heldS + latencyS),
+      valueS: latencyS,
+      doubtS,
+      message: `The agent took ${formatSeconds(latencyS)} to answer ${whatWasAsked(call, prompt, fromS)}`,
+      usual_cause: usualCause(call, reply),
+    };
+  });
 }
 
 function greetingS({ stretches: [first], prompts }: Timeline): number[] {

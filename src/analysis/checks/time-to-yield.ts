@@ -4,6 +4,13 @@ import type { Timeline } from '../timeline.ts';
 import { warmUpCause } from '../warm-up.ts';
 import { type Check, type Delay, judgeDelays, quantileOf, quoted } from './check.ts';
 
+const QUEUED_MARGIN_S = 0.1;
+const CAUSES = {
+  queued: 'It had sent all of that audio already, and never sent a clear.',
+  never: 'Interruptions are turned off, or its input is muted while it speaks.',
+  late: 'It waits for a transcript, or for a least number of words, before it stops.',
+};
+
 function delaysOf(call: Timeline): Delay[] {
   return landedOnly(call.bargeIns).map(({ utterance, outcome, stopS = 0, yieldS = 0, doubtS }) => {
     const time = formatSeconds(yieldS);
@@ -11,7 +18,17 @@ function delaysOf(call: Timeline): Delay[] {
     const message = `The agent ${did} after the caller cut in with ${quoted(utterance.text)}`;
     const where = { call: call.plan.id, at_s: utterance.start_s, end_s: stopS };
     const cause = warmUpCause(call, utterance);
-    return { ...where, valueS: yieldS, doubtS, message, cause, unbounded: outcome === 'kept_talking' };
+    const wasQueued = stopS - utterance.start_s <= utterance.queued_s + QUEUED_MARGIN_S;
+    const usual_cause = wasQueued ? CAUSES.queued : CAUSES[outcome === 'kept_talking' ? 'never' : 'late'];
+    return {
+      ...where,
+      valueS: yieldS,
+      doubtS,
+      message,
+      cause,
+      usual_cause,
+      unbounded: outcome === 'kept_talking',
+    };
   });
 }
 

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { BUG_NAMES, BUGGY_SET, type Bug } from '../../../agents/restaurant/bugs.ts';
+import { BUGGY_SET, bugsNamed } from '../../../agents/restaurant/bugs.ts';
 import type { LiveKitWorker } from '../../../agents/restaurant/livekit.ts';
 import { Restaurant } from '../../../agents/restaurant/restaurant.ts';
 import { RestaurantServer } from '../../../agents/restaurant/server.ts';
-import { loadSpeech } from '../../../agents/restaurant/speech.ts';
+import { type Language, loadSpeech } from '../../../agents/restaurant/speech.ts';
 import { CallbackError } from '../../core/errors.ts';
-import { findName, suggest } from '../../core/text.ts';
 import { resolveTarget } from '../../scenario/targets.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { projectFor } from '../load.ts';
@@ -14,6 +13,7 @@ import { Progress } from '../progress.ts';
 interface ServeFlags {
   buggy?: boolean;
   bug?: string[];
+  language: Language;
   host: string;
   port: number;
   addLatency: number;
@@ -22,18 +22,9 @@ interface ServeFlags {
   agentName?: string;
 }
 
-function bugNamed(name: string): Bug {
-  const bug = findName(name, BUG_NAMES);
-  if (!bug) throw new CallbackError(`There is no bug "${name}".`, suggest(name, BUG_NAMES));
-  return bug;
-}
-
 export default async function agentServe(flags: ServeFlags): Promise<number> {
-  const { buggy, bug = [], host, port, livekitUrl, roomPrefix, agentName } = flags;
-  const bugs = new Set([
-    ...(buggy ? BUGGY_SET : []),
-    ...bug.flatMap((names) => names.split(',')).map(bugNamed),
-  ]);
+  const { buggy, bug = [], language, host, port, livekitUrl, roomPrefix, agentName } = flags;
+  const bugs = [...new Set([...(buggy ? BUGGY_SET : []), ...bugsNamed(bug)])];
   if (agentName !== undefined && livekitUrl === undefined) {
     throw new CallbackError('--agent-name is for LiveKit.', "Give the server's URL with --livekit-url.");
   }
@@ -44,10 +35,16 @@ export default async function agentServe(flags: ServeFlags): Promise<number> {
   const onFault = (error: unknown): void => fault.abort(error);
   const signal = AbortSignal.any([interruptSignal(), fault.signal]);
   const progress = new Progress();
-  const loading = loadSpeech(cacheDir, { env, signal, onDownload: progress.download }, onFault);
+  const loading = loadSpeech(cacheDir, { env, signal, onDownload: progress.download }, onFault, language);
   const speech = await loading.finally(() => progress.stop());
 
-  const restaurant = new Restaurant({ bugs, extraLatencyS: flags.addLatency, speech, log: console.log });
+  const restaurant = new Restaurant({
+    bugs,
+    language,
+    extraLatencyS: flags.addLatency,
+    speech,
+    log: console.log,
+  });
   const server = new RestaurantServer(restaurant);
   let worker: LiveKitWorker | undefined;
   try {
@@ -60,7 +57,7 @@ export default async function agentServe(flags: ServeFlags): Promise<number> {
     }
     console.log(`The restaurant agent answers on ws://${address}. Talk to it at http://${address}`);
     console.log(`Twilio voice webhook: http://${address}/voice`);
-    console.log(`Bugs: ${[...bugs].join(', ') || 'none'}`);
+    console.log(`Bugs: ${bugs.join(', ') || 'none'}`);
     if (!signal.aborted) await once(signal, 'abort');
   } finally {
     await Promise.all([server.close(), worker?.close(), speech.close()]);

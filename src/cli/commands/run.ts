@@ -1,6 +1,7 @@
 import { CallbackError, type Problem } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { packagePath } from '../../package.ts';
+import { compareWith } from '../../runner/compare-with.ts';
 import { planWork, type Selection } from '../../runner/jobs.ts';
 import { run } from '../../runner/run.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
@@ -26,8 +27,6 @@ function patternOf(grep = ''): RegExp {
 }
 
 export default async function runCommand(givenPaths: string[], flags: RunFlags): Promise<number> {
-  if (flags.baseline !== undefined)
-    throw new CallbackError('--baseline is not supported yet.', 'Run without it.');
   const problems: Problem[] = [];
   const project = projectFor(flags, problems, givenPaths[0]);
   const paths = givenPaths.length > 0 || flags.builtin ? [...givenPaths] : ownScenarioPaths(project);
@@ -44,7 +43,8 @@ export default async function runCommand(givenPaths: string[], flags: RunFlags):
   if (scenarios.length === 0)
     throw new CallbackError(`No scenario's id matches "${flags.grep}".`, 'Change --grep.');
 
-  const work = planWork(scenarios, project, flags);
+  const planned = planWork(scenarios, project, flags);
+  const work = flags.baseline === undefined ? planned : await compareWith(flags.baseline, planned, project);
   const callCount = work.jobs.reduce((count, { drafts }) => count + drafts.length, 0);
   const agents = new Set(
     work.jobs.map(({ target: { label, transport } }) =>

@@ -63,6 +63,7 @@ export function App({ results }: { results: Results }): JSX.Element {
         <h1>{tally(results)}</h1>
         <span class="dim">
           {plural(results.calls.length, 'call')} · run {results.run_id}
+          {results.baseline && ` · against the baseline ${results.baseline}`}
         </span>
         <span class="dim keys">
           <kbd>N</kbd> next failure <kbd>P</kbd> previous <kbd>Space</kbd> play

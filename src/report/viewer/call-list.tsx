@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { CallResult, Results } from '../../core/results.ts';
-import { readings } from '../wording.ts';
+import { describeChange, readings } from '../wording.ts';
 import { Badge } from './badge.tsx';
 
 interface Props {
@@ -20,9 +20,14 @@ export function CallList({ results, selected, onSelect }: Props): JSX.Element {
           <p class="dim">
             {readings(scenario)
               .filter(({ label, over }) => over || label.endsWith('p95'))
-              .map(({ label, value }) => `${label} ${value}`)
+              .map(({ label, value, range }) => `${label} ${value}${range ? ` (95%: ${range})` : ''}`)
               .join(' · ')}
           </p>
+          {scenario.changes?.map((change) => (
+            <p key={change.measure} class={change.verdict === 'fail' ? 'over' : 'dim'}>
+              {describeChange(change)}
+            </p>
+          ))}
           {results.calls
             .filter((call) => call.scenario === scenario.id)
             .map((call) => (

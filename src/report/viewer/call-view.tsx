@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import { useCallback } from 'preact/hooks';
 import type { CallResult, Finding, Results } from '../../core/results.ts';
 import { formatSeconds } from '../../core/text.ts';
-import { readings, replayArguments } from '../wording.ts';
+import { causeLine, readings, replayArguments } from '../wording.ts';
 import { Badge } from './badge.tsx';
-import type { Media } from './data.ts';
+import { findingsOf, type Media } from './data.ts';
 import type { Player } from './player.ts';
 import { Tracks } from './tracks.tsx';
 
@@ -17,20 +17,22 @@ interface Props {
   onFinding(finding: Finding): void;
 }
 
-function Findings({ call, selected, onFinding }: Props): JSX.Element {
+function Findings({ results, call, selected, onFinding }: Props): JSX.Element {
   return (
     <div>
-      {call.findings.map((finding) => (
+      {findingsOf(results, call).map((finding) => (
         <button
           type="button"
-          key={`${finding.check} ${finding.at_s}`}
+          key={`${finding.at_s} ${finding.message}`}
           class={`row ${finding.verdict}`}
           aria-current={finding === selected}
           onClick={() => onFinding(finding)}
         >
           <time>{formatSeconds(finding.at_s)}</time>
           <b>{finding.check}</b>
-          <span>{finding.message}</span>
+          <span>
+            {finding.message} <span class="dim">{causeLine(finding)}</span>
+          </span>
         </button>
       ))}
     </div>

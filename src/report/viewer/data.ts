@@ -28,12 +28,22 @@ export function readMedia(callId: string): Media | undefined {
   return { peaks, audioUrl: media.mp3 && `data:audio/mpeg;base64,${media.mp3}` };
 }
 
-/** Every failure, with those that failed a scenario first. */
-export function failures({ scenarios, calls }: Results): Moment[] {
-  const failed = new Set(scenarios.filter(({ verdict }) => verdict === 'fail').map(({ id }) => id));
-  return calls
+/** A call's own findings, and those that its scenario pins on it. */
+export function findingsOf({ scenarios }: Results, call: CallResult): Finding[] {
+  const pinned = scenarios.find(({ id }) => id === call.scenario)?.findings ?? [];
+  return [
+    ...call.findings,
+    ...pinned.filter((finding) => finding.check === 'regression' && finding.call === call.id),
+  ];
+}
+
+/** Every failure, with those that failed a scenario first, and then all that is to be reviewed. */
+export function failures(results: Results): Moment[] {
+  const failed = new Set(results.scenarios.filter(({ verdict }) => verdict === 'fail').map(({ id }) => id));
+  const moments = results.calls
     .toSorted((a, b) => Number(failed.has(b.scenario)) - Number(failed.has(a.scenario)))
-    .flatMap((call) =>
-      call.findings.filter(({ verdict }) => verdict === 'fail').map((finding) => ({ call, finding })),
-    );
+    .flatMap((call) => findingsOf(results, call).map((finding) => ({ call, finding })));
+  return ['fail', 'review'].flatMap((verdict) =>
+    moments.filter(({ finding }) => finding.verdict === verdict),
+  );
 }

@@ -2,10 +2,13 @@ import { readFileSync } from 'node:fs';
 import { finishSpeech } from '../../audio/clip.ts';
 import { concat } from '../../audio/pcm.ts';
 import { resample } from '../../audio/resample.ts';
+import { isEnglish } from '../../core/languages.ts';
 import { SAMPLE_RATE_HZ, toSamples } from '../../core/time.ts';
 import { floats, floatsOf, integers, sessionFor } from '../onnx.ts';
 import { phonemeSentences } from '../phonemes.ts';
-import './setup.ts';
+import { yieldToCalls } from './setup.ts';
+
+yieldToCalls();
 
 const MODEL_RATE_HZ = 24_000;
 const STYLE_SIZE = 256;
@@ -17,7 +20,7 @@ const SESSION_OPTIONS = { intraOpNumThreads: 2, graphOptimizationLevel: 'disable
 export interface SpeakTask {
   paths: Record<string, string>;
   stylePath: string;
-  accent: 'en-us' | 'en';
+  accent: string;
   rate: number;
   text: string;
 }
@@ -43,7 +46,8 @@ export async function speak({ paths, stylePath, accent, rate, text }: SpeakTask)
   const styles = new Float32Array(Uint8Array.from(readFileSync(stylePath)).buffer);
   const pieces: Int16Array[] = [];
   for (const phonemes of packed(await phonemeSentences(text, accent))) {
-    const tokens = [...phonemes.replaceAll('r', 'ɹ')].flatMap((symbol) => vocabulary[symbol] ?? []);
+    const symbols = isEnglish(accent) ? phonemes.replaceAll('r', 'ɹ') : phonemes;
+    const tokens = [...symbols].flatMap((symbol) => vocabulary[symbol] ?? []);
     const outputs = await session.run({
       input_ids: integers([0, ...tokens, 0], [1, tokens.length + 2]),
       style: floats(styles.slice(tokens.length * STYLE_SIZE, (tokens.length + 1) * STYLE_SIZE), [

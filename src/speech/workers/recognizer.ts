@@ -1,10 +1,14 @@
 import './setup.ts';
-import { loadRecognizer, recognize } from '../moonshine.ts';
+import { type Recognizer, recognize } from '../recognizer.ts';
 
-export function load(paths: Record<string, string>): void {
-  loadRecognizer(paths);
-}
+export { loadRecognizer } from '../recognizer.ts';
 
-export function transcribe({ paths, speech }: { paths: Record<string, string>; speech: Int16Array }): string {
-  return recognize(paths, speech);
+export function transcribe({
+  recognizer,
+  speech,
+}: {
+  recognizer: Recognizer;
+  speech: Int16Array;
+}): Promise<string> {
+  return recognize(recognizer, speech);
 }

@@ -4,7 +4,7 @@ import { constants, setPriority } from 'node:os';
 process.on('SIGINT', () => {});
 process.on('disconnect', () => process.exit());
 
-/** For work that can wait, so that it never makes a live call's frames late. */
-export function yieldToCalls(): void {
-  setPriority(constants.priority.PRIORITY_LOW);
+/** For work that can wait, so that it never makes a live call's frames late. What a call awaits goes before the rest. */
+export function yieldToCalls({ isAwaited = false } = {}): void {
+  setPriority(isAwaited ? constants.priority.PRIORITY_BELOW_NORMAL : constants.priority.PRIORITY_LOW);
 }

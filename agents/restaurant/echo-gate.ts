@@ -1,0 +1,48 @@
+import { meanPower, powerToDb, SILENCE_DB } from '../../src/audio/level.ts';
+
+/** The longest echo, and the time that our own audio waits before it plays. */
+const MEMORY_MS = 1100;
+const SPEAKING_DB = -40;
+/** Until the line has been measured, an echo is taken to be no louder than this against the voice. */
+const WORST_ECHO_DB = -15;
+const OVER_ECHO_DB = 5;
+const HOLD_MS = 500;
+
+interface Level {
+  atMs: number;
+  db: number;
+}
+
+function loudest(levels: readonly Level[]): number {
+  return levels.reduce((peak, { db }) => Math.max(peak, db), SILENCE_DB);
+}
+
+/** Mutes what comes in while the agent speaks, unless it is louder than this line's echo can be. */
+export class EchoGate {
+  private sent: Level[] = [];
+  private heard: Level[] = [];
+  private echoDb = WORST_ECHO_DB;
+  private speakingSinceMs: number | undefined;
+  private openUntilMs = 0;
+
+  noteSent(frame: Int16Array, nowMs: number): void {
+    this.sent.push({ atMs: nowMs, db: powerToDb(meanPower(frame)) });
+  }
+
+  pass(samples: Int16Array, nowMs: number): Int16Array {
+    const db = powerToDb(meanPower(samples));
+    const isRecent = ({ atMs }: Level): boolean => atMs > nowMs - MEMORY_MS;
+    this.sent = this.sent.filter(isRecent);
+    this.heard = [...this.heard.filter(isRecent), { atMs: nowMs, db }];
+    const ownDb = loudest(this.sent);
+    this.speakingSinceMs = ownDb < SPEAKING_DB ? undefined : (this.speakingSinceMs ?? nowMs);
+    if (this.speakingSinceMs === undefined) return samples;
+
+    const isStillSending = this.sent.at(-1)!.atMs > nowMs - 100;
+    if (isStillSending && nowMs - this.speakingSinceMs > MEMORY_MS) {
+      this.echoDb = Math.min(this.echoDb, loudest(this.heard) - ownDb);
+    }
+    if (db > ownDb + this.echoDb + OVER_ECHO_DB) this.openUntilMs = nowMs + HOLD_MS;
+    return nowMs < this.openUntilMs ? samples : new Int16Array(samples.length);
+  }
+}

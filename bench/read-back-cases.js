@@ -1,0 +1,72 @@
+// Codes and phone numbers as agents read them back, each with a value that is one symbol away.
+import { between, pick, randomStream } from '../dist/src/core/random.js';
+
+const DIGITS = [...'0123456789'];
+/** No "O": spoken, it is the same as 0. */
+const LETTERS = [...'ABCDEFGHIJKLMNPQRSTUVWXYZ'];
+const SOUND_ALIKES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IY', '59', 'QU2'];
+const DIGIT_WORDS = 'zero one two three four five six seven eight nine'.split(' ');
+const EXAMPLES = { B: 'Bravo', D: 'Delta', M: 'Mike', N: 'November', P: 'Peter', S: 'Sugar', T: 'Tango' };
+
+/** The margins of the second look were set on `tuning`, so only `held-out` says how well it does. */
+export const SETS = {
+  tuning: {
+    voices: ['af_heart', 'am_michael', 'bf_emma', 'em_alex', 'piper'],
+    code: ['Your booking code is #.', 'The reference is #, please keep it safe.', 'I have # on file.'],
+    phone: ['I will call you on #.', 'Your number is #, is that right?'],
+  },
+  'held-out': {
+    voices: ['af_bella', 'am_fenrir', 'bm_george', 'hf_beta', 'hm_psi', 'human'],
+    code: ['That was order #.', 'Quote # when you arrive.', 'So the ticket number is #. Anything else?'],
+    phone: ['You can reach the clinic at #.', 'We will text # shortly.', 'Let me repeat that: #.'],
+  },
+};
+
+function drawValue(kind, random) {
+  const length = kind === 'phone' ? pick(random, [7, 10]) : Math.floor(between(random, 5, 8));
+  const symbols = [];
+  while (symbols.length < length) {
+    const fresh = pick(random, kind === 'code' && random() < 0.5 ? LETTERS : DIGITS);
+    symbols.push(symbols.length > 0 && random() < 0.12 ? symbols.at(-1) : fresh);
+  }
+  return symbols.join('');
+}
+
+/** One in six is a sound-alike, and one in four has a symbol too many or too few, a repeated one if there is any. */
+function slipOf(value, kind, random) {
+  const [way, anywhere] = [random(), Math.floor(random() * value.length)];
+  const at = way < 0.125 && /(.)\1/.test(value) ? value.search(/(.)\1/) : anywhere;
+  const put = (symbols) => value.slice(0, at) + symbols + value.slice(at + 1);
+  if (way < 0.25) return put(way < 0.125 ? '' : value[at].repeat(2));
+  const others = (kind === 'phone' || /\d/.test(value[at]) ? DIGITS : LETTERS).filter(
+    (one) => one !== value[at],
+  );
+  const group = SOUND_ALIKES.find((alike) => alike.includes(value[at])) ?? '';
+  const alike = others.filter((one) => group.includes(one));
+  return put(pick(random, way < 0.42 && alike.length > 0 ? alike : others));
+}
+
+function spoken(value, kind, random) {
+  const [saysOh, saysDouble, givesExamples] = [0.4, 0.3, 0.2].map((share) => random() < share);
+  const nameOf = (symbol) => {
+    if (/\d/.test(symbol)) return symbol === '0' && saysOh ? 'oh' : DIGIT_WORDS[symbol];
+    return givesExamples && EXAMPLES[symbol] ? `${symbol} as in ${EXAMPLES[symbol]}` : symbol;
+  };
+  const groups = kind === 'phone' ? value.match(/...(?=....)|.+/g) : [value];
+  const wordsOf = (group) =>
+    group
+      .match(saysDouble ? /(\d)\1|./g : /./g)
+      .map((part) => (part.length > 1 ? `double ${nameOf(part[0])}` : nameOf(part)));
+  return groups.map((group) => wordsOf(group).join(kind === 'phone' ? ' ' : ', ')).join(', ');
+}
+
+export function readBackCases(set, count, seed) {
+  return Array.from({ length: count }, (_, index) => {
+    const random = randomStream('read-backs', set, seed, index);
+    const { voices, ...sentences } = SETS[set];
+    const kind = random() < 0.55 ? 'code' : 'phone';
+    const value = drawValue(kind, random);
+    const text = pick(random, sentences[kind]).replace('#', spoken(value, kind, random));
+    return { voice: voices[index % voices.length], kind, value, slip: slipOf(value, kind, random), text };
+  });
+}

@@ -1,0 +1,142 @@
+import { distance } from 'fastest-levenshtein';
+import type { FactKindName } from '../../core/expectations.ts';
+import type { Reading } from '../../core/heard.ts';
+import type { SecondLook } from '../../core/second-look.ts';
+import { VALUE_KINDS } from '../../words/facts/index.ts';
+import type { Wanted } from '../../words/facts/kind.ts';
+import { soundAlike } from '../../words/facts/symbols.ts';
+import { type LastWord, lastWordOn, type Statement } from './last-word.ts';
+import { type Passage, secondTranscripts, type Transcript } from './passages.ts';
+import { marginIfSwallowing, type Weighed, weigh, weighAgain } from './weigh.ts';
+
+/** How much likelier one reading must be than the other, as a natural logarithm. */
+const MARGINS = {
+  /** To pass on the keen scorer's word alone. */
+  quick: 4,
+  /** To pass a value that a recogniser heard, and one that neither did. */
+  heard: 2,
+  unheard: 4,
+  /** To fail a value that both recognisers heard, and one that only one did or the scores alone found. */
+  agreedWrong: 6,
+  disputedWrong: 8,
+  /** To fail for one symbol in place of another that sounds like it. */
+  soundAlikeWrong: 14,
+};
+
+export interface Sought extends Wanted {
+  kind: FactKindName;
+  isSaved: boolean;
+  /** The scenario's other values of this kind. Saying one of those is no slip for this one. */
+  others: Wanted[];
+}
+
+export type Found = Pick<Reading, 'outcome' | 'heard' | 'margin'> & { passage?: Passage };
+
+/** The first transcript's last word on a value. It needs no model, and is never a verdict. */
+export function lastWordIn(transcripts: readonly Transcript[], sought: Sought): LastWord {
+  const { mentions } = VALUE_KINDS[sought.kind]!;
+  const statements = transcripts.flatMap((transcript) => {
+    const spokenFor = sought.others.flatMap((other) => mentions(transcript.text, other));
+    const isAnother = ({ start, end }: Statement): boolean =>
+      spokenFor.some((other) => other.relation === 'same' && other.start < end && start < other.end);
+    return mentions(transcript.text, sought)
+      .map((mention) => ({ ...mention, ...transcript }))
+      .filter((statement) => statement.relation === 'same' || !isAnother(statement));
+  });
+  return lastWordOn(statements, sought.kind, sought.isSaved);
+}
+
+export function isRight({ outcome }: Pick<LastWord, 'outcome'>): boolean {
+  return outcome === 'said' || outcome === 'corrected';
+}
+
+function found({ outcome, statement, slip }: LastWord, weighed?: Weighed): Found {
+  const heard = isRight({ outcome }) ? slip?.value : (weighed?.others[0]?.value ?? statement?.value);
+  return { outcome, heard, margin: weighed?.margin, passage: statement?.passage };
+}
+
+function weighAt(statement: Statement, sought: Sought, heard: string[], look: SecondLook): Promise<Weighed> {
+  const value = statement.wanted ?? (statement.relation === 'same' ? statement.value : sought.value);
+  const near = VALUE_KINDS[sought.kind]!.neighbours(value);
+  return weigh(statement, value, { heard, near, decisive: MARGINS.soundAlikeWrong }, look.keen ?? look.broad);
+}
+
+/** Of the two recognisers' last words, the later; at one place, the one that is nearer to being whole. */
+function moreTelling(first: LastWord, second: LastWord): LastWord {
+  const [own, other] = [first.statement, second.statement];
+  if (!own || !other) return own ? first : second;
+  if (own.passage !== other.passage) {
+    const isAttempt = ({ isAttempt }: Statement): number => Number(isAttempt !== false);
+    const order = isAttempt(other) - isAttempt(own) || other.passage.start_s - own.passage.start_s;
+    return order > 0 ? second : first;
+  }
+  if (first.outcome === 'unsure' || first.outcome === 'cut_off') return second;
+  return (other.lacking ?? 0) < (own.lacking ?? 0) - 1 || (isRight(second) && !isRight(first))
+    ? second
+    : first;
+}
+
+/** Infinite for the ways in which recognisers garble a right value, which no score can tell from a wrong one. */
+function marginToFail({ lacking }: Statement, wanted: string, rival: string, isAgreed: boolean): number {
+  const usual = isAgreed ? MARGINS.agreedWrong : MARGINS.disputedWrong;
+  if (lacking === undefined) return usual;
+  const shortBy = wanted.length - rival.length;
+  const isScrap = shortBy > 1 && distance(wanted, rival) <= shortBy + 1;
+  const tookInWords =
+    !isAgreed &&
+    shortBy < 0 &&
+    rival.includes(wanted) &&
+    !/(.)\1/.test(rival.replace(wanted.slice(1, -1), ' '));
+  if (isScrap || tookInWords) return Number.POSITIVE_INFINITY;
+  return soundAlike(wanted, rival) ? MARGINS.soundAlikeWrong : usual;
+}
+
+/** Settles a place at which a recogniser heard another value, or at which the first scores left a doubt. */
+async function settle(
+  words: LastWord[],
+  telling: LastWord,
+  sought: Sought,
+  look: SecondLook,
+): Promise<Found> {
+  const statement = telling.statement!;
+  const here = words.filter((word) => word.statement?.passage === statement.passage);
+  const heard = here.flatMap((word) => (word.statement!.relation === 'other' ? word.statement!.value : []));
+  const once = await weighAt(statement, sought, heard, look);
+  const both = await weighAgain(statement, once, look);
+  if (both.margin >= (here.some(isRight) ? MARGINS.heard : MARGINS.unheard)) {
+    return found({ ...telling, outcome: isRight(telling) ? telling.outcome : 'said' }, both);
+  }
+
+  const rival = both.others[0]!;
+  const isAgreed = heard.filter((value) => value === rival.value).length === 2;
+  const needed = marginToFail(statement, both.own.value, rival.value, isAgreed);
+  const isClear = !here.some(isRight) && both.margin <= -needed && once.margin <= -needed / 2;
+  const mayBeGarbled =
+    isClear &&
+    Boolean(statement.lacking) &&
+    (await marginIfSwallowing(statement, both.own.text, rival.text, look.keen ?? look.broad)) > -needed;
+  return found({ outcome: isClear && !mayBeGarbled ? 'wrong' : 'unsure', statement }, both);
+}
+
+/** Whether the agent said a value. Neither recogniser's word is taken for it: a second look scores the audio. */
+export async function readValue(
+  transcripts: readonly Transcript[],
+  sought: Sought,
+  look: SecondLook,
+): Promise<Found> {
+  const first = lastWordIn(transcripts, sought);
+  if (isRight(first)) {
+    const weighed = await weighAt(first.statement!, sought, [], look);
+    if (weighed.margin >= MARGINS.quick) return found(first, weighed);
+  }
+  // The right value may be anywhere, but a doubt about one that was found is only about that place.
+  const passages = isRight(first) ? [first.statement!.passage] : transcripts.map(({ passage }) => passage);
+  const second = lastWordIn(await secondTranscripts(passages, look), sought);
+  const telling = moreTelling(first, second);
+  if (telling.outcome === 'cut_off' && isRight(first)) return found({ ...telling, outcome: 'unsure' });
+  if (telling.outcome !== 'wrong' && !isRight(telling)) return found(telling);
+  const settled = await settle([first, second], telling, sought, look);
+  // Wrong at one place is no failure if a recogniser heard it right at another, unless both heard it taken back.
+  const isRightElsewhere = settled.outcome === 'wrong' && [first, second].some(isRight);
+  return isRightElsewhere ? { ...settled, outcome: 'unsure' } : settled;
+}

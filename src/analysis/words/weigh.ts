@@ -1,0 +1,142 @@
+import { closest } from 'fastest-levenshtein';
+import type { Question, Scorer, SecondLook } from '../../core/second-look.ts';
+import type { Statement } from './last-word.ts';
+import { contextOf } from './passages.ts';
+
+/** The broad scorer's share, beside the keen one's. */
+const BROAD_WEIGHT = 0.5;
+const MAX_SWALLOWED_WORDS = 8;
+
+/** A value, as the best of its spellings. */
+export interface Scored {
+  value: string;
+  text: string;
+  score: number;
+}
+
+/** The wanted value against the likeliest other at one place. */
+export interface Weighed {
+  own: Scored;
+  /** Likeliest first. */
+  others: Scored[];
+  /** How much likelier the wanted value is, as a natural logarithm. */
+  margin: number;
+}
+
+interface Rivals {
+  heard: readonly string[];
+  /** One slip away from the wanted value. */
+  near: readonly string[];
+  /** If a heard value wins by this margin, the near ones could change nothing. */
+  decisive: number;
+}
+
+function byScore(scored: readonly Scored[]): Scored[] {
+  return scored.filter(({ score }) => Number.isFinite(score)).sort((a, b) => b.score - a.score);
+}
+
+function weighed(own: Scored, others: readonly Scored[]): Weighed {
+  const ranked = byScore(others);
+  return { own, others: ranked, margin: own.score - (ranked[0]?.score ?? Number.NEGATIVE_INFINITY) };
+}
+
+function ask(
+  scorer: Scorer,
+  { passage, text, ...range }: Statement,
+  choices: string[],
+  variants: string[] = [],
+) {
+  return scorer.score(passage, { ...contextOf(text, range), choices, variants });
+}
+
+/** Scores a value against those that were heard, and against all that are one slip away from it. */
+export async function weigh(
+  statement: Statement,
+  value: string,
+  rivals: Rivals,
+  scorer: Scorer,
+): Promise<Weighed> {
+  const spelled = [value, ...new Set(rivals.heard)].flatMap((one) =>
+    statement.spellings(one).map((text) => ({ value: one, text })),
+  );
+  const { choices } = await ask(
+    scorer,
+    statement,
+    spelled.map(({ text }) => text),
+  );
+  const scored = byScore(spelled.map((one, i) => ({ ...one, score: choices[i]! })));
+  const own = scored.find((one) => one.value === value)!;
+  const againstHeard = weighed(
+    own,
+    scored.filter((one) => one.value !== value),
+  );
+  if (againstHeard.margin <= -rivals.decisive) return againstHeard;
+
+  const near = rivals.near
+    .filter((one) => !rivals.heard.includes(one))
+    .map((one) => ({ value: one, text: closest(own.text, statement.spellings(one)) }));
+  const { variants } =
+    near.length > 0
+      ? await ask(
+          scorer,
+          statement,
+          [own.text],
+          near.map(({ text }) => text),
+        )
+      : { variants: [] };
+  const others = [...againstHeard.others, ...near.map((one, i) => ({ ...one, score: variants[i]! }))];
+  return weighed(own, others);
+}
+
+/** Adds the other model's view of the closest contenders. The two seldom err alike when they score. */
+export async function weighAgain(
+  statement: Statement,
+  { own, others }: Weighed,
+  look: SecondLook,
+): Promise<Weighed> {
+  const contenders = [
+    own,
+    ...others.filter((one, i) => others.findIndex(({ value }) => value === one.value) === i).slice(0, 2),
+  ];
+  if (!look.keen || contenders.length === 1) return weighed(own, others);
+  const { choices } = await ask(
+    look.broad,
+    statement,
+    contenders.map(({ text }) => text),
+  );
+  const [first, ...rest] = contenders.map((one, i) => ({
+    ...one,
+    score: one.score + BROAD_WEIGHT * choices[i]!,
+  }));
+  return weighed(first!, rest);
+}
+
+/**
+ * A recogniser can write symbols as a word, such as "okay" for K, which leaves a value short. Gives how much likelier
+ * the wanted value is than a rival, if it may stand in place of some words on either side.
+ */
+export async function marginIfSwallowing(
+  statement: Statement,
+  own: string,
+  rival: string,
+  scorer: Scorer,
+): Promise<number> {
+  const { text, start, end, passage, lacking = 0 } = statement;
+  const reach = Math.min(MAX_SWALLOWED_WORDS, 3 * lacking);
+  const starts = [...text.slice(0, start).matchAll(/\S+/g)].map(({ index }) => index).slice(-reach);
+  const ends = [...text.slice(end).matchAll(/[\p{L}\p{N}']+/gu)]
+    .map(({ 0: word, index }) => end + index + word.length)
+    .slice(0, reach);
+  const widest = { start: starts[0] ?? start, end: ends.at(-1) ?? end };
+  const put = (words: string, from: number, to: number): string =>
+    text.slice(widest.start, from) + words + text.slice(to, widest.end);
+  const choices = [
+    put(rival, start, end),
+    ...starts.map((from) => put(own, from, end)),
+    ...ends.map((to) => put(own, start, to)),
+    put(own, widest.start, widest.end),
+  ];
+  const question: Question = { ...contextOf(text, widest), choices, variants: [] };
+  const [rivalScore, ...ownScores] = (await scorer.score(passage, question)).choices;
+  return Math.max(...ownScores) - rivalScore!;
+}

@@ -1,0 +1,94 @@
+import type { CallEvent } from '../core/events.ts';
+import type { Plan, ScriptLine } from '../core/plan.ts';
+import { round3 } from '../core/time.ts';
+import { leavesOut } from '../core/turns.ts';
+import { seemsToSay } from '../words/phrases.ts';
+import type { AgentView } from './caller.ts';
+
+export interface NextLine {
+  /** From 1, as the script is written. */
+  number: number;
+  line: ScriptLine;
+}
+
+/** A caller's place in its script, which can wait for what the agent says, or branch on it. */
+export class Script {
+  private linesPassed = 0;
+  private lastLineAtS = 0;
+  private readonly choices = new Map<number, boolean>();
+  private waiting: { line: number; untilS: number; pieceCount: number; isOver: boolean } | undefined;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly log: (event: CallEvent) => void,
+  ) {}
+
+  /** Whether no line can follow the last one that was said. */
+  get isThrough(): boolean {
+    return this.peek() === undefined;
+  }
+
+  /** The line to say now, `undefined` at the end, or `'wait'` if that hangs on words that are yet to come. */
+  next(nowS: number, agent: AgentView): NextLine | 'wait' | undefined {
+    const pieces = agent.wordsSince(this.lastLineAtS);
+    if (!this.choose(nowS, pieces)) return 'wait';
+    const next = this.peek();
+    return next?.line.wait_for && !this.hasWaited(next, nowS, pieces) ? 'wait' : next;
+  }
+
+  /** The next line of an agent that never stops, and so gives no words to go by. */
+  nextAtOnce(nowS: number): NextLine | undefined {
+    this.choose(nowS, []);
+    return this.peek();
+  }
+
+  markSaid({ number }: NextLine, atS: number): void {
+    this.linesPassed = number;
+    this.lastLineAtS = atS;
+  }
+
+  private peek(): NextLine | undefined {
+    const { script, branches } = this.plan;
+    const isLeftOut = (number: number): boolean =>
+      [...this.choices].some(([index, heard]) => leavesOut(branches[index]!, heard, number));
+    for (let number = this.linesPassed + 1; number <= script.length; number++) {
+      if (!isLeftOut(number)) return { number, line: script[number - 1]! };
+    }
+    return undefined;
+  }
+
+  /** Decides the branches that begin at the next line. Returns false if it cannot yet. */
+  private choose(nowS: number, pieces: readonly string[] | undefined): boolean {
+    for (const [branch, { first_line, says }] of this.plan.branches.entries()) {
+      if (this.choices.has(branch) || first_line !== this.peek()?.number) continue;
+      if (!pieces) return false;
+      const heard = seemsToSay(pieces.join(' '), says, this.plan.language);
+      this.choices.set(branch, heard);
+      this.log({ type: 'caller_chose', t_s: round3(nowS), branch, says, heard });
+    }
+    return true;
+  }
+
+  private hasWaited(
+    { number, line }: NextLine,
+    nowS: number,
+    pieces: readonly string[] | undefined,
+  ): boolean {
+    const { says, timeout_s } = line.wait_for!;
+    if (this.waiting?.line !== number) {
+      this.waiting = { line: number, untilS: nowS + timeout_s, pieceCount: 0, isOver: false };
+    }
+    const { waiting } = this;
+    if (waiting.isOver || !pieces) return waiting.isOver;
+    // Searched only when there are new words, as this runs in every frame.
+    const heard =
+      pieces.length > waiting.pieceCount && seemsToSay(pieces.join(' '), says, this.plan.language);
+    waiting.pieceCount = pieces.length;
+    waiting.isOver = heard || nowS >= waiting.untilS;
+    if (waiting.isOver) {
+      const span = { t_s: round3(this.lastLineAtS), end_s: round3(nowS) };
+      this.log({ type: 'caller_waited', ...span, line: number, says, heard });
+    }
+    return waiting.isOver;
+  }
+}

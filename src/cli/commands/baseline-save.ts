@@ -1,0 +1,46 @@
+import { baselineFrom } from '../../analysis/statistics/measures.ts';
+import { CallbackError } from '../../core/errors.ts';
+import { plural, printable } from '../../core/text.ts';
+import { Baselines } from '../../store/baselines.ts';
+import { Runs } from '../../store/runs.ts';
+import { type ConfigFlag, validProject } from '../load.ts';
+import { colors, command, shownPath } from '../terminal.ts';
+
+const ENOUGH_TRIALS = 5;
+
+export default async function baselineSave(
+  name: string,
+  flags: ConfigFlag & { run?: string },
+): Promise<number> {
+  const { runsDir, baselineDir } = validProject(flags);
+  const results = await (await new Runs(runsDir).find(flags.run)).readResults();
+  const runId = printable(results.run_id);
+  const baseline = baselineFrom(name, results);
+  const unmeasured = results.scenarios.filter(
+    ({ id }) => !baseline.scenarios.some((saved) => saved.id === id),
+  );
+  // A baseline with a scenario missing would replace one that has it, and leave that scenario unguarded.
+  if (unmeasured.length > 0 || !results.complete) {
+    const cause = results.complete
+      ? `measured nothing in ${printable(unmeasured.map(({ id }) => id).join(', '), 300)}`
+      : 'did not finish';
+    throw new CallbackError(
+      `The run ${runId} ${cause}, so it cannot be a baseline.`,
+      'Run again, or choose another with --run.',
+    );
+  }
+
+  const path = await new Baselines(baselineDir).save(baseline);
+  console.log(`Saved ${plural(baseline.scenarios.length, 'scenario')} of run ${runId} to ${shownPath(path)}`);
+  if (results.verdict === 'fail')
+    console.log(colors.yellow('That run failed, so its faults will not count as regressions.'));
+  if (baseline.scenarios.some(({ calls }) => calls.length < ENOUGH_TRIALS)) {
+    console.log(
+      colors.yellow(
+        `With fewer than ${ENOUGH_TRIALS} trials a scenario, only a large regression can be told from chance.`,
+      ),
+    );
+  }
+  console.log(`Commit it, and compare with: ${command} run --baseline ${name}`);
+  return 0;
+}

@@ -1,0 +1,29 @@
+/** A language's two-letter code, from a tag such as "es-MX" or its English name. `undefined` if it is neither. */
+export function languageCode(written: string): string | undefined {
+  const tag = written.trim().toLowerCase();
+  const code = /^([a-z]{2})([-_][a-z\d]+)*$/.exec(tag)?.[1];
+  const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+  if (code) return names.of(code) ? code : undefined;
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const codes = letters.flatMap((first) => letters.map((second) => first + second));
+  return codes.find((candidate) => names.of(candidate)?.toLowerCase() === tag);
+}
+
+export function isEnglish(language: string): boolean {
+  return /^(en([-_].*)?|english)$/i.test(language);
+}
+
+/** What a caller says into dead air. */
+const HELLO: Record<string, string> = {
+  de: 'Hallo?',
+  es: '¿Hola?',
+  fr: 'Allô?',
+  hi: 'हैलो?',
+  it: 'Pronto?',
+  nl: 'Hallo?',
+  pt: 'Alô?',
+};
+
+export function helloIn(language: string): string {
+  return HELLO[languageCode(language) ?? ''] ?? 'Hello?';
+}

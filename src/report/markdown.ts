@@ -1,0 +1,94 @@
+import type { Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import { plural, printable } from '../core/text.ts';
+import {
+  callToReplay,
+  clipOf,
+  describeChange,
+  describeFinding,
+  readings,
+  replayArguments,
+  tally,
+  VERDICT_LABELS,
+} from './wording.ts';
+
+/** GitHub drops a summary of over 1 MiB. */
+const MAX_ROWS = 200;
+const MAX_FINDINGS = 100;
+const SHOWN_PER_SCENARIO = 5;
+const SIGNS: Record<Verdict, string> = { pass: '✅', fail: '❌', review: '👂', not_run: '⚠️' };
+const WORST_FIRST: Verdict[] = ['fail', 'not_run', 'review', 'pass'];
+
+/** Text that stays text: no markup, and none of the links, mentions and emoji that GitHub would make of it. */
+function plain(text: string): string {
+  return printable(text, 1000)
+    .replace(/[\\`*_[\]<>|~&$!#]/g, '\\$&')
+    .replace(/(@|:(?=\S)(?!\d)|www(?=\.)|\\#)/gi, '$1\u200b');
+}
+
+function capped<T>(items: readonly T[], most: number, show: (item: T) => string): string[] {
+  const more = items.length > most ? [`- And ${items.length - most} more, which are in the report.`] : [];
+  return [...items.slice(0, most).map(show), ...more];
+}
+
+function row(scenario: ScenarioResult, hasBaseline: boolean): string {
+  const measured = readings(scenario)
+    .filter(({ limit }) => limit !== undefined)
+    .map(({ label, value, limit, range, over }) => {
+      const details = [...(over ? [`limit ${limit}`] : []), ...(range ? [`95%: ${range}`] : [])].join('; ');
+      return `${label} ${over ? `**${value}**` : value}${details && ` (${details})`}`;
+    });
+  const changes = hasBaseline ? [plain(scenario.changes?.map(describeChange).join(', ') ?? '')] : [];
+  const cells = [
+    `${SIGNS[scenario.verdict]} ${VERDICT_LABELS[scenario.verdict]}`,
+    plain(scenario.id),
+    measured.join(', '),
+    ...changes,
+  ];
+  return `| ${cells.join(' | ')} |`;
+}
+
+function failureLines(results: Results, scenario: ScenarioResult): string[] {
+  const failures = scenario.findings.filter(({ verdict }) => verdict === 'fail');
+  const call = callToReplay(results, scenario);
+  return [
+    `### ${plain(scenario.id)}`,
+    '',
+    ...(scenario.reason ? [`- ${plain(scenario.reason)}`] : []),
+    ...capped(failures, SHOWN_PER_SCENARIO, (finding) => `- ${plain(describeFinding(finding))}`),
+    ...(call
+      ? [`- Replay: \`callback ${replayArguments(call, results.run_id.replace(/[^\w-]/g, ''))}\``]
+      : []),
+    '',
+  ];
+}
+
+/** A run for a CI job's page, in GitHub's Markdown. */
+export function markdownSummary(results: Results): string {
+  const { verdict, baseline, notices, calls } = results;
+  const scenarios = results.scenarios.toSorted(
+    (a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
+  );
+  const unpassed = scenarios.filter((scenario) => ['fail', 'not_run'].includes(scenario.verdict));
+  const reviews = scenarios.flatMap(({ findings }) =>
+    findings.filter((finding) => finding.verdict === 'review'),
+  );
+  const review = (finding: Finding): string => `- ${plain(`${finding.message} (${clipOf(finding)})`)}`;
+  const header = [
+    'Verdict',
+    'Scenario',
+    'Measured',
+    ...(baseline === undefined ? [] : [`Since ${plain(baseline)}`]),
+  ];
+  const lines = [
+    `## ${SIGNS[verdict]} Callback: ${tally(results)} (${plural(calls.length, 'call')})`,
+    '',
+    ...notices.flatMap((notice) => [`> ${plain(notice)}`, '']),
+    `| ${header.join(' | ')} |`,
+    `|${' --- |'.repeat(header.length)}`,
+    ...capped(scenarios, MAX_ROWS, (scenario) => row(scenario, baseline !== undefined)),
+    '',
+    ...unpassed.slice(0, MAX_FINDINGS).flatMap((scenario) => failureLines(results, scenario)),
+    ...(reviews.length > 0 ? ['### To review', '', ...capped(reviews, MAX_FINDINGS, review), ''] : []),
+  ];
+  return lines.join('\n');
+}

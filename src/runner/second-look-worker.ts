@@ -1,0 +1,18 @@
+import { readWords } from '../analysis/words/read-words.ts';
+import type { CallRecord, Reading } from '../core/heard.ts';
+import { type SecondLookPaths, secondLookAt } from '../speech/second-look.ts';
+import { yieldToCalls } from '../speech/workers/setup.ts';
+import { RunFolder } from '../store/run-folder.ts';
+
+yieldToCalls();
+
+export interface ReadTask {
+  runPath: string;
+  record: CallRecord;
+  paths: SecondLookPaths;
+}
+
+export async function read({ runPath, record, paths }: ReadTask): Promise<Reading[]> {
+  const { agent } = await new RunFolder(runPath).readRecording(record.plan.id);
+  return readWords(record, secondLookAt(agent, record.plan.language, paths));
+}

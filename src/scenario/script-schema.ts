@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { alwaysChecked, countGiven } from '../chaos/triggers.ts';
+import { audioPath, number, spokenText } from '../core/fields.ts';
+import type { Branch, ScriptLine } from '../core/plan.ts';
+import { phraseOrPattern } from './expect-schema.ts';
+import type { Path, Report } from './yaml-file.ts';
+
+export const MAX_LINES = 500;
+const DEFAULT_WAIT_S = 10;
+
+interface StepFields {
+  say?: string;
+  audio?: string;
+  text?: string;
+  wait_for?: string;
+  timeout_s?: number;
+  if?: string;
+  then?: Step | Step[];
+  else?: Step | Step[];
+}
+export type Step = string | StepFields;
+
+function whyNoStep(step: StepFields): string | undefined {
+  const soundCount = countGiven(step, ['say', 'audio']);
+  if (countGiven(step, ['if', 'then', 'else']) > 0) {
+    const isWhole = step.if !== undefined && step.then !== undefined;
+    return isWhole && soundCount + countGiven(step, ['wait_for']) === 0
+      ? undefined
+      : 'is a branch, so it needs "if" and "then", may have "else", and takes nothing more.';
+  }
+  const isWait = soundCount === 0 && step.wait_for !== undefined;
+  return soundCount === 1 || isWait ? undefined : 'needs either "say" or "audio", and not both.';
+}
+
+const steps = (): z.ZodType<Step | Step[]> => z.lazy(() => z.union([stepSchema, z.array(stepSchema).min(1)]));
+
+export const stepFieldsSchema = z
+  .strictObject({
+    say: spokenText().optional().describe('The words to speak.'),
+    audio: audioPath().optional().describe('A WAV file to play, relative to this file.'),
+    text: z.string().optional().describe('The words in that file, for the report.'),
+    wait_for: phraseOrPattern()
+      .optional()
+      .describe('Hold this line, or the next, until the agent has said this phrase or pattern.'),
+    timeout_s: number(z.number().positive().max(600))
+      .optional()
+      .describe(`How long to wait for that. By default ${DEFAULT_WAIT_S}.`),
+    if: phraseOrPattern().optional().describe("A phrase or pattern to look for in the agent's last reply."),
+    // biome-ignore lint/suspicious/noThenProperty: it is the key that users expect, and never holds a function
+    then: steps().optional().describe('The line or lines to say if it is there.'),
+    else: steps().optional().describe('Those to say if it is not.'),
+  })
+  .check(
+    z.refine((step) => whyNoStep(step as StepFields) === undefined, {
+      error: ({ input }) => whyNoStep(input as StepFields),
+      ...alwaysChecked,
+    }),
+  );
+
+export const stepSchema: z.ZodType<Step> = z.union([spokenText(), stepFieldsSchema]);
+
+/** Numbers the lines from top to bottom, through both parts of each branch. */
+export function flattenScript(
+  written: readonly Step[],
+  report: Report,
+): { script: ScriptLine[]; branches: Branch[] } {
+  const script: ScriptLine[] = [];
+  const branches: Branch[] = [];
+  const add = (list: readonly Step[], listPath: Path): void => {
+    let carried: ScriptLine['wait_for'];
+    for (const [index, item] of list.entries()) {
+      const step = typeof item === 'string' ? { say: item } : item;
+      const { say, audio, text, wait_for: says, timeout_s = DEFAULT_WAIT_S } = step;
+      const path = [...listPath, index];
+      const next = list[index + 1];
+      if (step.if !== undefined) {
+        const branch = { says: step.if, first_line: script.length + 1, else_line: 0, end_line: 0 };
+        branches.push(branch);
+        add([step.then!].flat(), [...path, 'then']);
+        branch.else_line = script.length + 1;
+        add([step.else ?? []].flat(), [...path, 'else']);
+        branch.end_line = script.length + 1;
+      } else if (say !== undefined || audio !== undefined) {
+        script.push({ say, audio, text, wait_for: says === undefined ? carried : { says, timeout_s } });
+        carried = undefined;
+      } else if (
+        next === undefined ||
+        (typeof next === 'object' && (next.if ?? next.wait_for) !== undefined)
+      ) {
+        report(
+          path,
+          'A wait_for holds back one plain line, and none follows this. Add one, or use expect.must_say.',
+        );
+      } else carried = { says: says!, timeout_s };
+    }
+  };
+  add(written, ['caller', 'script']);
+  if (script.length > MAX_LINES)
+    report(['caller', 'script'], `A script can have ${MAX_LINES} lines at most. Split it.`);
+  return { script, branches };
+}

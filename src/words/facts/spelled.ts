@@ -1,0 +1,148 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { spelledOut } from '../number-words.ts';
+import type { FactKind, Mention, Wanted } from './kind.ts';
+import { asSymbols, type Item, symbolRuns } from './symbols.ts';
+
+const DIGITS = '0123456789';
+const LETTERS = 'ABCDEFGHIJKLMNPQRSTUVWXYZ';
+const MAX_SYMBOLS = 40;
+/** A read-back with more than this share of its symbols wrong may as well be of another code. */
+const ATTEMPT_SHARE = 0.4;
+const LONGEST_COUNTRY_CODE = 3;
+const SHORTEST_NATIONAL_NUMBER = 7;
+
+function symbolsOf(items: readonly Item[]): string {
+  return items.map(({ symbols }) => symbols).join('');
+}
+
+/** Digits are scored as words, in which form a repeated one is counted best. */
+function inWords(symbols: string, language: string, saysOh: boolean, saysDouble: boolean): string[] {
+  const nameOf = (symbol: string): string => (symbol === '0' && saysOh ? 'oh' : spelledOut(symbol, language));
+  const parts = symbols.match(saysDouble ? /(\d)\1|./gu : /./gu) ?? [];
+  return parts.map((part) => (part.length > 1 ? `double ${nameOf(part[0]!)}` : nameOf(part)));
+}
+
+/** Writes a value in place of some items. Phrases that agree with it at either end keep their own words. */
+function spellings(value: string, items: readonly Item[], language: string): string[] {
+  const [head, tail] = [[...items], [] as Item[]];
+  while (!value.startsWith(symbolsOf(head))) tail.unshift(head.pop()!);
+  const rest = value.slice(symbolsOf(head).length);
+  while (!rest.endsWith(symbolsOf(tail))) tail.shift();
+  const middle = { symbols: rest.slice(0, rest.length - symbolsOf(tail).length), phrase: undefined };
+  const pieces: Pick<Item, 'symbols' | 'phrase'>[] = [];
+  for (const { symbols, phrase } of [...head, middle, ...tail]) {
+    const last = pieces.at(-1);
+    if (last && !last.phrase && !phrase) last.symbols += symbols;
+    else pieces.push({ symbols, phrase });
+  }
+  if (language !== 'en') return [[...value].join('-')];
+  const ways = [false, true].flatMap((saysOh) =>
+    [false, true].map((saysDouble) =>
+      pieces
+        .flatMap(({ symbols, phrase }) => phrase ?? inWords(symbols, language, saysOh, saysDouble))
+        .join(', '),
+    ),
+  );
+  return [...new Set(ways)];
+}
+
+/** Whether a value may begin or end between two items. Elsewhere that would hide a symbol too many. */
+function mayBreak(run: readonly Item[], index: number, length: number): boolean {
+  if (index === 0 || index === run.length || run[index - 1]!.isWeak || run[index]!.isWeak) return true;
+  // The same value said twice over, or two of them.
+  return [run.slice(0, index), run.slice(index)].every((side) => symbolsOf(side).length >= length - 1);
+}
+
+/** The part of a run that is most like the value. */
+function closestPart(run: readonly Item[], value: string): { from: number; to: number; items: Item[] } {
+  const breaks = [...run.keys(), run.length].filter((index) => mayBreak(run, index, value.length));
+  const parts = breaks.flatMap((from) =>
+    breaks
+      .filter((to) => to > from && (to - from <= 2 * value.length || to - from === run.length))
+      .flatMap((to) => {
+        const items = run.slice(from, to);
+        return [items.filter(({ mayJoin }) => !mayJoin), items].map((kept) => ({ from, to, items: kept }));
+      }),
+  );
+  const costOf = ({ items }: { items: Item[] }): number =>
+    distance(symbolsOf(items), value) + Math.abs(symbolsOf(items).length - value.length) / 100;
+  return parts.reduce((best, part) => (costOf(part) < costOf(best) ? part : best));
+}
+
+/** `forms` are the values that are right. */
+function mentionsIn(run: readonly Item[], forms: readonly string[], language: string): Mention[] {
+  if (run.length === 0) return [];
+  const value = closest(symbolsOf(run), forms);
+  const { from, to, items } = closestPart(run, value);
+  const said = symbolsOf(items);
+  const isSame = forms.includes(said);
+  const isPart = value.startsWith(said) || value.endsWith(said);
+  const isNear = distance(said, value) <= Math.max(1, value.length * ATTEMPT_SHARE);
+  const sureCount = symbolsOf(items.filter(({ isWeak }) => !isWeak)).length;
+  const isLongEnough = sureCount >= (isPart ? 2 : 3);
+  if (items.length === 0 || !(isSame || isLongEnough || (isNear && sureCount > 1))) return [];
+  const mention: Mention = {
+    start: items[0]!.start,
+    end: items.at(-1)!.end,
+    value: said,
+    relation: isSame ? 'same' : 'other',
+    // "Ending in 0199" is no new try at the whole number.
+    isAttempt: isNear && !isPart,
+    wanted: isSame ? said : value,
+    lacking: Math.max(0, value.length - said.length),
+    spellings: (other) => spellings(other, items, language),
+  };
+  return [
+    ...mentionsIn(run.slice(0, from), forms, language),
+    mention,
+    ...mentionsIn(run.slice(to), forms, language),
+  ];
+}
+
+/** Every value that is one symbol changed, added or dropped. */
+function neighbours(value: string): string[] {
+  const alphabet = [...(/^\d+$/.test(value) ? DIGITS : DIGITS + LETTERS)];
+  const changed = [...Array(value.length + 1).keys()].flatMap((at) => {
+    const [before, from, after] = [value.slice(0, at), value.slice(at), value.slice(at + 1)];
+    return [
+      before + after,
+      ...alphabet.flatMap((symbol) => [before + symbol + after, before + symbol + from]),
+    ];
+  });
+  return [...new Set(changed)].filter((other) => other !== value && other !== '');
+}
+
+function readSymbols(written: string): string | undefined {
+  const symbols = asSymbols(written);
+  return symbols.length > 0 && symbols.length <= MAX_SYMBOLS ? symbols : undefined;
+}
+
+export const code: FactKind = {
+  example: `DX7Q2, with up to ${MAX_SYMBOLS} letters and digits`,
+  read: readSymbols,
+  mentions: (text, { value, language }) =>
+    symbolRuns(text, language).flatMap((run) => mentionsIn(run, [value], language)),
+  neighbours,
+};
+
+/** A country code may be left unsaid, or give way to a leading 0. North America's 1 may be added. */
+function formsOf({ value }: Wanted): string[] {
+  if (!value.startsWith('+')) return value.length === 10 ? [value, `1${value}`] : [value];
+  const digits = value.slice(1);
+  const codeLength = /^[17]/.test(digits) ? 1 : undefined;
+  const lengths = codeLength ? [codeLength] : [LONGEST_COUNTRY_CODE - 1, LONGEST_COUNTRY_CODE];
+  const national = lengths.map((length) => digits.slice(length));
+  const local = national.flatMap((number) => (codeLength ? number : [number, `0${number}`]));
+  return [digits, ...local.filter(({ length }) => length >= SHORTEST_NATIONAL_NUMBER)];
+}
+
+export const phone: FactKind = {
+  example: '"202 555 0143" or "+44 20 7946 0018"',
+  read(written) {
+    const digits = /^\+?[\d\s().-]+$/.test(written.trim()) ? readSymbols(written) : undefined;
+    return digits && (written.trim().startsWith('+') ? `+${digits}` : digits);
+  },
+  mentions: (text, wanted) =>
+    symbolRuns(text, wanted.language).flatMap((run) => mentionsIn(run, formsOf(wanted), wanted.language)),
+  neighbours,
+};

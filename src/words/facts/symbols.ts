@@ -1,0 +1,153 @@
+import { isMark, type Range, type Token, tokenize } from '../tokens.ts';
+
+/** One or more letters or digits, as a speaker who spells would say them in one go: "D as in Delta", "double five". */
+export interface Item extends Range {
+  symbols: string;
+  /** How a second look should write it, if not one symbol at a time. */
+  phrase?: string;
+  /** Whether it could as well be a word of the sentence around it, as "for" and "a" can. */
+  isWeak: boolean;
+  /** Whether it could be no symbol even between two others. */
+  mayJoin?: boolean;
+}
+
+function table(entries: string): Map<string, string> {
+  const groups = entries.split(',').map((entry) => entry.trim().split(' '));
+  return new Map(groups.flatMap(([symbol, ...names]) => names.map((name) => [name, symbol!] as const)));
+}
+
+const NATO_WORDS =
+  `alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november
+  oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu`.split(/\s+/);
+
+/** What recognisers write for a letter or digit, in English. */
+const SOUND_ALIKES =
+  table(`0 oh nought, 1 won, 2 to too, 4 for, 8 ate, 9 niner, A ay, B be bee, C see sea cee, D dee,
+  F ef eff, G gee, H aitch, I eye, J jay, K kay, L el elle, M em, N en and, P pee pea, Q queue cue, R are ar,
+  S ess, T tea tee, U you, V vee, X ex, Y why, Z zed zee`);
+const SEPARATORS = new Set(['dash', 'hyphen', 'then', 'slash', 'space', 'dot']);
+const REPEATS: Record<string, number> = { double: 2, triple: 3, treble: 3, quadruple: 4 };
+const ZEROS: Record<string, string> = { hundred: '00', thousand: '000' };
+/** A number before one of these counts something, and is no part of a code. */
+const UNIT = /^(people|am|pm|o'clock|percent|(?!is$|as$|was$|has$|does$|thanks$|yes$|this$|its$)\p{L}+s)$/u;
+
+/** A speaker says "oh" for both, so no ear can tell them apart. */
+export function asSymbols(text: string): string {
+  return text
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]/gu, '')
+    .replaceAll('O', '0');
+}
+
+const RHYMES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IYR5', '59', 'QUW2', '0L'];
+
+/** Whether two values differ only in one symbol, for another that is easily taken for it. */
+export function soundAlike(first: string, second: string): boolean {
+  const places = [...first].flatMap((symbol, i) => (symbol === second[i] ? [] : i));
+  if (first.length !== second.length || places.length !== 1) return false;
+  return RHYMES.some((group) => group.includes(first[places[0]!]!) && group.includes(second[places[0]!]!));
+}
+
+class Reader {
+  private readonly tokens: Token[];
+
+  constructor(
+    private readonly source: string,
+    private readonly language: string,
+  ) {
+    this.tokens = tokenize(source, language);
+  }
+
+  runs(): Item[][] {
+    const runs: Item[][] = [[]];
+    for (let at = 0; at < this.tokens.length; ) {
+      const token = this.tokens[at]!;
+      const [item, next] = this.phraseAt(at) ?? [this.singleAt(at), at + 1];
+      if (item) runs.at(-1)!.push(item);
+      else if (!(isMark(token) && token.text !== '?') && !SEPARATORS.has(token.text)) runs.push([]);
+      at = next;
+    }
+    return runs.filter((run) => run.length > 0);
+  }
+
+  private textAt(at: number): string {
+    return this.tokens[at]?.text ?? '';
+  }
+
+  /** An item of several words, and the index of the token after it. */
+  private phraseAt(at: number): [Item, number] | undefined {
+    const upTo = (next: number, symbols: string): [Item, number] => {
+      const [start, end] = [this.tokens[at]!.start, this.tokens[next - 1]!.end];
+      return [{ start, end, symbols, phrase: this.source.slice(start, end), isWeak: false }, next];
+    };
+    const [first, second] = [this.textAt(at), this.textAt(at + 1)];
+    if (first === 'x' && second === 'ray') return upTo(at + 2, 'X');
+    if (first === 'double' && /^(u|you)$/.test(second)) return upTo(at + 2, 'W');
+    const following = Object.hasOwn(REPEATS, first) ? this.singleAt(at + 1)?.symbols : undefined;
+    if (following) return upTo(at + 2, following[0]!.repeat(REPEATS[first]! - 1) + following);
+
+    // "B as in Bravo", run together.
+    const [slurred, example] = [/^(\p{L})'s$/u.exec(first)?.[1], this.textAt(at + 2)];
+    if (slurred && /^(and|in)$/.test(second) && example.startsWith(slurred))
+      return upTo(at + 3, asSymbols(slurred));
+
+    const own = this.singleAt(at)?.symbols;
+    if (own && /^\d$/.test(own) && Object.hasOwn(ZEROS, second)) {
+      const andRest = this.textAt(at + 2) === 'and' ? this.textAt(at + 3) : '';
+      const rest = /^\d\d?$/.test(andRest) ? andRest : /^\d\d$/.exec(this.textAt(at + 2))?.[0];
+      const symbols = own + (rest ?? '').padStart(ZEROS[second]!.length, '0');
+      return upTo(at + 2 + (rest ? 1 + Number(rest === andRest) : 0), symbols);
+    }
+    return own?.length === 1 ? this.exampleAfter(at, own, upTo) : undefined;
+  }
+
+  /** In "B as in Boston" the word is easier to hear than the letter, so the word decides. */
+  private exampleAfter(
+    at: number,
+    own: string,
+    upTo: (next: number, symbols: string) => [Item, number],
+  ): [Item, number] | undefined {
+    const from = this.textAt(at + 1) === ',' ? at + 2 : at + 1;
+    const isAsIn = /^(as|is) in$|^as and$/.test(`${this.textAt(from)} ${this.textAt(from + 1)}`);
+    const wordAt = isAsIn ? from + 2 : from + 1;
+    const word = this.textAt(wordAt);
+    if (word === 'x' && this.textAt(wordAt + 1) === 'ray' && isAsIn) return upTo(wordAt + 2, 'X');
+    if (!/^\p{L}{3}/u.test(word)) return undefined;
+    const initial = asSymbols(word[0]!);
+    const isFor = /^(for|like|de)$/.test(this.textAt(from)) && initial === own;
+    const isExample = isAsIn && (this.textAt(from) === 'as' || initial === own);
+    return isExample || isFor ? upTo(wordAt + 1, initial) : undefined;
+  }
+
+  private singleAt(at: number): Item | undefined {
+    const [before, token, after] = [this.tokens[at - 1], this.tokens[at], this.tokens[at + 1]];
+    if (!token || isMark(token)) return undefined;
+    const { text, written, start, end } = token;
+    const item = (symbols: string, isWeak: boolean): Item => ({
+      start,
+      end,
+      symbols: asSymbols(symbols),
+      isWeak,
+    });
+    const runsOn = after !== undefined && !isMark(after);
+    if (/^\d+([.,:/]\d+)*$/.test(text)) return item(text, runsOn && UNIT.test(after.text));
+
+    const touchesNumber = [before?.end === start && before, after?.start === end && after].some(
+      (other) => other && /^\d/.test(other.written),
+    );
+    if (/^\p{L}+$/u.test(text) && touchesNumber) return item(text, false);
+    if (/^[b-df-hj-np-tv-xz]{2,}$/.test(text) && !/^(mrs?|ms|dr|st|pm|hm+)$/.test(text))
+      return item(text, false);
+    if (/^\p{Lu}{2,}$/u.test(written)) return item(text, text === 'ok' || text === 'id');
+    if (/^\p{L}$/u.test(text))
+      return item(text, /^[aieoy]$/.test(text) && runsOn && after.written.length > 1);
+    if (NATO_WORDS.includes(text)) return { ...item(text[0]!, runsOn), phrase: written };
+    const symbol = this.language === 'en' ? SOUND_ALIKES.get(text) : undefined;
+    return symbol === undefined ? undefined : { ...item(symbol, runsOn), mayJoin: text === 'and' };
+  }
+}
+
+/** Each unbroken series of spelled letters and digits in a transcript. */
+export function symbolRuns(text: string, language: string): Item[][] {
+  return new Reader(text, language).runs();
+}

@@ -1,0 +1,215 @@
+import fc from 'fast-check';
+import { toCardinal } from 'n2words/en-US';
+import { describe, expect, it } from 'vitest';
+import { VALUE_KINDS } from '../../src/words/facts/index.ts';
+import { phrasesOf } from '../../src/words/patterns.ts';
+import { findPhrase } from '../../src/words/phrases.ts';
+
+const SEEDED = { seed: 1, numRuns: 200 };
+
+function mentions(kind, written, text, { language = 'en', of } = {}) {
+  const value = VALUE_KINDS[kind].read(written, language);
+  return VALUE_KINDS[kind].mentions(text, { value, language, of });
+}
+const relations = (...args) => mentions(...args).map(({ relation }) => relation);
+
+describe('a fact', () => {
+  it.each([
+    [
+      'time',
+      '19:30',
+      [
+        'At seven thirty.',
+        'half past seven',
+        '7:30 pm',
+        'at 7.30 p.m.',
+        'at 730',
+        'half seven',
+        '19:30',
+        '7-30 in the evening',
+      ],
+    ],
+    ['time', '2027-01-09T07:05:00', ['seven oh five', 'five past seven', '7:05 a.m.']],
+    ['time', '12:45 pm', ['a quarter to one', 'twelve forty-five']],
+    ['time', '8 pm', ["eight o'clock", 'at eight.', '8pm', 'eight tonight']],
+    ['time', '12:00 pm', ['at noon']],
+    [
+      'code',
+      'DX7Q2',
+      [
+        'It is D, X, 7, Q, 2.',
+        'dx7q2',
+        'DX-7Q2 for you',
+        'dee ex seven queue two',
+        'D as in Delta, X as in X-ray, 7, Q for Quebec, 2.',
+        'Delta X-ray seven Quebec two.',
+        'D X 7 Q and 2',
+        'It is a D X 7 Q 2, 4 people.',
+        'D X 7 Q 2. A table is ready.',
+      ],
+    ],
+    ['code', 'B550N', ['B double five oh N', 'P as in Bravo, 5, 5, zero, and.', 'b55on']],
+    [
+      'phone',
+      '202 555 0143',
+      [
+        '202-555-0143',
+        'two oh two, triple five, oh one four three',
+        'two zero two five double five zero one forty-three',
+        '1 202 555 0143',
+      ],
+    ],
+    ['phone', '+44 20 7946 0018', ['020 7946 0018', 'plus 44 20 7946 0018']],
+    ['phone', '800 555 0100', ['eight hundred, five five five, oh one hundred']],
+    [
+      'date',
+      '2027-01-09',
+      [
+        'January 9th',
+        'the ninth of January',
+        'Saturday the 9th.',
+        'Jan 9, 2027',
+        '9 January twenty twenty-seven',
+      ],
+    ],
+    ['date', '21/6/2027', ['June twenty-first']],
+    ['date', 'saturday', ['on Saturday', 'Saturday, January 9th']],
+    ['money', '$12.50', ['$12.50', 'twelve dollars and fifty cents', '12 dollars 50.', 'twelve fifty']],
+    ['money', '1.250,00 €', ['one thousand two hundred and fifty euros', '€1,250']],
+    ['count', '4', ['a table for four', 'party of 4', 'four guests', 'the four of you']],
+  ])('of the kind %s, %s, is known however it is said', (kind, written, texts) => {
+    for (const text of texts) expect(relations(kind, written, text), text).toEqual(['same']);
+  });
+
+  it.each([
+    ['time', '19:30', ['8:30', '7:30 am', 'at seven', 'half past eight', 'seven thirteen']],
+    [
+      'code',
+      'DX7Q2',
+      ['D X 8 Q 2', 'D X 7 Q 2 2.', 'D X 7 7 Q 2', 'D X Q 2', 'D, X, 7, Q, 2, for.', 'R4K72'],
+    ],
+    ['phone', '555 0143', ['555 01430', 'double five 0143', '0555 0143']],
+    ['date', '2027-01-09', ['January 19th', 'Friday the 9th.', 'June 9']],
+    ['money', '$12.50', ['$12.15', '£12.50', 'twelve dollars']],
+    ['count', '4', ['a table for five', 'fourteen people']],
+  ])('of the kind %s, %s, is told from a wrong one', (kind, written, texts) => {
+    for (const text of texts) expect(relations(kind, written, text), text).toEqual(['other']);
+  });
+
+  it.each([
+    ['time', '19:30', 'A table for seven, at $7.30 a head.'],
+    ['code', 'DX7Q2', 'I can see why you are in a hurry to eat.'],
+    ['count', '4', "A table for 4 o'clock, at 4."],
+    ['money', '$5', 'See you at 7:30.'],
+    ['date', '9 May', 'You may take the second door.'],
+  ])('of the kind %s, %s, is not found in other words', (kind, written, text) => {
+    expect(relations(kind, written, text)).toEqual([]);
+  });
+
+  it('is vague when what was said could be it', () => {
+    expect(relations('date', '2027-01-09', 'See you on Saturday, or tomorrow.')).toEqual(['vague', 'vague']);
+    expect(relations('count', '4', 'That makes four.')).toEqual(['vague']);
+  });
+
+  it('counts what it is told to', () => {
+    expect(relations('count', '3', 'Two adults and three large pizzas.', { of: 'pizzas' })).toEqual(['same']);
+  });
+
+  it('is found in another language', () => {
+    const es = { language: 'es' };
+    expect(relations('code', '5829', 'Es cinco, ocho, dos, nueve.', es)).toEqual(['same']);
+    expect(relations('date', '2027-01-09', 'El sábado 9 de enero.', es)).toEqual(['same']);
+    expect(relations('count', '21', 'Para veintiuno personas.', es)).toEqual(['same']);
+  });
+
+  it.each([
+    ['time', '25:00'],
+    ['date', '1/9/2027'],
+    ['date', '2027-02-30'],
+    ['count', '2.5'],
+    ['phone', 'call me'],
+    ['money', 'a lot'],
+  ])('of the kind %s cannot be %s', (kind, written) => {
+    expect(VALUE_KINDS[kind].read(written, 'en')).toBeUndefined();
+  });
+
+  it('reads any amount in words', () => {
+    const agrees = (dollars) =>
+      String(relations('money', `$${dollars}`, `It is ${toCardinal(dollars)} dollars.`)) === 'same';
+    fc.assert(fc.property(fc.integer({ min: 1, max: 9_999_999 }), agrees), SEEDED);
+  });
+
+  it('agrees with no spelled value but its own', () => {
+    const code = fc.stringMatching(/^[B-DF-HJ-NP-TV-XZ0-9]{4,8}$/);
+    const isExact = (value, index) => {
+      const near = VALUE_KINDS.code.neighbours(value);
+      const spoken = (symbols) => relations('code', value, `It is ${[...symbols].join(', ')}.`);
+      return String(spoken(value)) === 'same' && !spoken(near[index % near.length]).includes('same');
+    };
+    fc.assert(fc.property(code, fc.nat(), isExact), SEEDED);
+  });
+
+  it('takes any text', () => {
+    const values = { code: 'AB12', phone: '5550100', time: '7:30', date: '9 May', money: '$5', count: '4' };
+    const staysInside = (text) =>
+      Object.entries(values).every(([kind, value]) =>
+        mentions(kind, value, text).every(({ start, end }) => start < end && end <= text.length),
+      );
+    const word = fc.constantFrom(
+      'a',
+      'and',
+      'double',
+      'hundred',
+      'constructor',
+      'as',
+      'in',
+      '7',
+      'oh',
+      'x',
+      ',',
+      '$',
+      'at',
+      'May',
+      'é',
+    );
+    fc.assert(
+      fc.property(
+        fc.oneof(
+          fc.string(),
+          fc.array(word).map((words) => words.join(' ')),
+        ),
+        staysInside,
+      ),
+      SEEDED,
+    );
+  });
+});
+
+describe('a phrase', () => {
+  const likeness = (text, says) => findPhrase(text, says, 'en')[0]?.likeness;
+
+  it.each([
+    ['exact', 'Anything ELSE, today?', 'anything else?'],
+    ['exact', 'It was refunded.', 'refund'],
+    ['exact', 'A table for 2.', 'table for two'],
+    ['exact', 'That is O, K, A, F, O, R.', 'Okafor'],
+    ['exact', 'Your card is four one one one.', 'card is (\\d ?){4}'],
+    ['exact', 'The colour red.', '(?i)colou?r'],
+    ['sound', 'The oka four party.', 'Okafor'],
+    ['sound', 'The Oka 4 party.', '\\b(okafor|sharma)\\b'],
+    ['near', 'Mrs. Ockeffer has it.', 'Okafor'],
+    [undefined, 'We are planning an annual event.', 'Ann'],
+    [undefined, 'The table is taken.', 'Okafor'],
+  ])('is %s in "%s": %s', (wanted, text, says) => {
+    expect(likeness(text, says)).toBe(wanted);
+  });
+
+  it('is listed out of a pattern, within bounds', () => {
+    expect(phrasesOf('\\b(?:full |partial )?refund\\b|\\d+').toSorted()).toEqual([
+      'full refund',
+      'partial refund',
+      'refund',
+    ]);
+    expect(phrasesOf('(a|b|c)'.repeat(40)).length).toBeLessThan(1000);
+  });
+});
