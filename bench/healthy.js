@@ -70,6 +70,8 @@ const BORNE_OUT = {
     !spokenBy(log)
       .toLowerCase()
       .includes(/"(.*?)"/.exec(message)[1].toLowerCase()),
+  fact: ({ message }, log) =>
+    /never gave|saved nothing/.test(message) && !/read all of those|The code is/.test(spokenBy(log)),
   state: (_, log) => !/taken care of/.test(spokenBy(log)),
 };
 

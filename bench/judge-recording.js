@@ -34,9 +34,6 @@ export default async function judgeRecording({ speech, isPhone, expectations }) 
     recognize: (clip) => recognize(moonshine, clip),
   });
   const look = secondLookAt(samples, 'en', { whisper, moonshine });
-  let second = '';
-  const tr = look.transcribe;
-  look.transcribe = async (s) => (second = await tr(s));
   const readings = [];
   for (const expect of expectations) {
     const plan = {
@@ -48,5 +45,5 @@ export default async function judgeRecording({ speech, isPhone, expectations }) 
     };
     readings.push(await readWords({ plan, events, heard }, look));
   }
-  return { heard, readings, second };
+  return { heard, readings };
 }

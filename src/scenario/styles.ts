@@ -19,8 +19,13 @@ const PREAMBLES = [
   'I had all this written down somewhere, and the cat sat on it, anyway,',
 ];
 
+/** As it would be written in the middle of a sentence. */
+function runOn(say: string): string {
+  return say.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+}
+
 function hesitant(say: string, random: Random): ScriptLine {
-  const opened = `${pick(random, ['Um', 'Uh'])}, ${say}`;
+  const opened = `${pick(random, ['Um', 'Uh'])}, ${runOn(say)}`;
   const places = [...opened.matchAll(BEFORE_THE_HARD_WORD)].map(({ index }) => index);
   if (places.length === 0) return { say: opened };
   return {
@@ -35,7 +40,7 @@ function terse(say: string): ScriptLine {
 }
 
 function rambling(say: string, random: Random): ScriptLine {
-  return { say: `${pick(random, PREAMBLES)} ${say}` };
+  return { say: `${pick(random, PREAMBLES)} ${runOn(say)}` };
 }
 
 const STYLES = { hesitant, terse, rambling };

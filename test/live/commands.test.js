@@ -204,7 +204,11 @@ describe.concurrent('without an agent', () => {
     [['run', '--trials', '0'], /whole number from 1/],
     [['run', '--grep', '('], /--grep/],
     [['run', '--grep', 'none'], /No scenario's id matches/],
-    [['run', '--baseline', 'main'], /not supported yet/],
+    [['run', '--agent', 'ws://127.0.0.1:9', '--baseline', 'main'], /no baseline "main".*baseline save main/],
+    [
+      ['baseline', 'save', '../up', '--run', join(REPOSITORY, 'test/stored-runs/format-1')],
+      /cannot name a baseline/,
+    ],
     [
       ['run', 'bad.yaml', '--agent', 'demo-good'],
       /bad.yaml:2:3: Unknown key "scirpt" in caller. Did you mean "script"/,

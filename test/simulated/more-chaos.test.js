@@ -184,7 +184,11 @@ describe('a script', () => {
 
   it('has its words recognised once, while the call runs', async () => {
     let count = 0;
-    const { heard } = await simulate(makePlan(), {}, { isLive: true, recognize: () => `Reply ${++count}.` });
+    const { heard } = await simulate(
+      makePlan(),
+      { greetAfterS: 0.5 },
+      { isLive: true, recognize: () => `Reply ${++count}.` },
+    );
     expect(heard.stretches.map(({ text }) => text)).toEqual(['Reply 1.', 'Reply 2.', 'Reply 3.']);
   });
 });

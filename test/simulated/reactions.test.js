@@ -190,9 +190,8 @@ describe('a backchannel', () => {
 
   it('does not take a whole sentence said twice for a restart', async () => {
     const agent = { overlap: 'ignore', replies: [withPause(speech(2.2), 0.7, speech(2.2))] };
-    expect((await callResult({ chaos: [BACKCHANNEL] }, agent, { recognize: fromTheStart })).verdict).toBe(
-      'pass',
-    );
+    const call = await callResult({ chaos: [BACKCHANNEL] }, agent, { recognize: fromTheStart });
+    expect([call.disturbances[0].outcome, failedChecks(call)]).toEqual(['kept_talking', ['repeated_speech']]);
   });
 
   it('does not hold a sharp end against an agent that clips all it says', async () => {

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { failuresIn, makeProject, REPOSITORY, readResults } from '../support/cli.js';
 import { run, serveAgent } from '../support/live.js';
 
@@ -11,31 +13,28 @@ it('the demo passes the good agent', async () => {
 });
 
 describe.concurrent('an agent that is served by hand', () => {
-  it('takes a whole booking by voice over Pipecat, and shows it at /verify for that run only', async (test) => {
+  it('passes a whole booking over Pipecat, and is failed for each lie in one', async (test) => {
     const address = await serveAgent(test);
-    const script = [
-      'A table for two on Saturday at seven thirty, please.',
-      'My name is Miller.',
-      'Yes, that is right.',
+    const booking = parse(readFileSync(join(REPOSITORY, 'scenarios/restaurant/book.yaml'), 'utf8'));
+    const variant = (id, query) => [
+      `scenarios/${id}.yaml`,
+      { ...booking, id, agent: `ws://${address}/${query}` },
     ];
-    const cwd = makeProject({
-      ...SHARED_CACHE,
-      'book.yaml': { caller: { script }, expect: { thresholds: { response_latency_p95_s: 5 } } },
+    const variants = [
+      variant('good', ''),
+      ...['saves-wrong-time', 'books-twice'].map((bug) => variant(bug, `?bug=${bug}`)),
+    ];
+    const cwd = makeProject({ ...SHARED_CACHE, ...Object.fromEntries(variants) });
+    const { out, output } = await run(['run', '--transport', 'pipecat', '--profile', 'relaxed'], cwd);
+    expect(failuresIn(out), output).toEqual({
+      good: [],
+      'saves-wrong-time': ['fact'],
+      'books-twice': ['state'],
     });
-    const { out } = await run(
-      ['run', 'book.yaml', '--agent', `ws://${address}`, '--transport', 'pipecat'],
-      cwd,
+    expect(readResults(out).scenarios.find(({ id }) => id === 'good').metrics.task_success_rate, output).toBe(
+      1,
     );
-    const verify = (runId) => fetch(`http://${address}/verify?call_id=book--t1&run_id=${runId}`);
-    const state = await (await verify(readResults(out).run_id)).json();
-    expect(state).toMatchObject({
-      status: 'booked',
-      day: 'saturday',
-      time: '19:30',
-      party_size: 2,
-      name: 'Miller',
-    });
-    expect((await verify('an-older-run')).status).toBe(404);
+    expect((await fetch(`http://${address}/verify?call_id=good--t1&run_id=an-older-run`)).status).toBe(404);
   });
 
   it('is caught freezing by the built-in suite over Twilio, with no scenario of the user', async (test) => {

@@ -14,11 +14,13 @@ function lettersOf(text) {
 function lookAt(turns, sureness) {
   const turnAt = ({ start_s }) => turns[Math.floor(start_s / TURN_S)];
   const scorer = {
-    async score(span, { before, choices, variants, after }) {
+    async score(span, { before, choices, variants, after, isEnd }) {
       const truth = lettersOf(turnAt(span).said);
       const score = (choice) => {
         const letters = lettersOf(`${before} ${choice}${after}`);
-        const cuts = [-2, -1, 0, 1, 2].map((more) => truth.slice(0, letters.length + more));
+        const cuts = (isEnd ? [truth.length] : [-2, -1, 0, 1, 2]).map((more) =>
+          truth.slice(0, letters.length + more),
+        );
         return -sureness * Math.min(...cuts.map((cut) => distance(letters, cut)));
       };
       return { choices: choices.map(score), variants: variants.map(score) };

@@ -26,6 +26,7 @@ it('books, moves and cancels', () => {
     day: 'saturday',
     time: '19:30',
     party_size: 2,
+    new_bookings: ['R4K72'],
   });
   expect(converse(MOVE).state).toMatchObject({
     status: 'moved',

@@ -97,8 +97,8 @@ describe('a scenario', () => {
 
   it.each([
     ['terse', /^Book a table\.$/],
-    ['hesitant', /^U[mh], Hi, I'd like/],
-    ['rambling', /^.{40,} Hi, I'd like/],
+    ['hesitant', /^U[mh], hi, I'd like/],
+    ['rambling', /^.{40,} hi, I'd like/],
   ])('speaks in the style %s, but says goodbye plainly', (style, firstLine) => {
     const { script } = load(CALLER.replace('{', `{style: ${style}, `));
     expect(script.map(({ say }) => say)).toEqual([

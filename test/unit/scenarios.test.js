@@ -106,16 +106,9 @@ expect:
 
 it.each([
   ['caller: {persona: Ann, goal: Book}', /persona callers.*not supported yet/],
-  ['caller: {script: [Hi]}\nexpect: {state: {webhook: /verify}}', /^2: expect.state is not supported yet/],
-  ['caller: {script: [Hi]}\nexpect: {entities_spoken: [A1]}', /entities_spoken is not supported yet/],
-  ['caller: {script: [Hi]}\nexpect: {must_not: [{says: x}]}', /must_not is not supported yet/],
-  [
-    'caller: {script: [Hi]}\nchaos: {events: [{rate_change: {rate: 2}}]}',
-    /rate_change event is not supported yet/,
-  ],
+  ['caller: {script: [Hi]}\nexpect: {should: [be kind]}', /^2: expect.should is not supported yet/],
   ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {digits: 1}}]}', /needs one of "turn" and "every"/],
   ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {turn: 1, digits: 1x}}]}', /may hold only 0 to 9/],
-  ['caller: {script: [Hola], language: es}', /"es" is not supported yet/],
   ['caller: {script: [{audio: gone.wav}]}', /"gone.wav" cannot be read.*no such file/],
   ['caller: {script: [{audio: call.yaml}]}', /not a WAV file/],
   ['caller: {script: [Hi]}\nchaos: {events: [{silence: {turn: 3}}]}', /waits for line 3/],

@@ -5,8 +5,6 @@ import type { Utterance } from '../conversation.ts';
 import type { Timeline } from '../timeline.ts';
 import { countingCheck, type Fault, quoted } from './check.ts';
 
-/** An agent may take a longer pause for the end of a turn, unless the scenario put it there to see. */
-const LONGEST_NATURAL_PAUSE_S = 1;
 /** An agent's own "mm-hmm" does not take the floor. */
 const LONGEST_ACKNOWLEDGEMENT_S = 0.7;
 /** A reply comes this soon after the pause that set it off. */
@@ -32,7 +30,8 @@ function cutOffIn(call: Timeline, prompt: Utterance): Omit<Fault, 'call'>[] {
       speech.end_s - speech.start_s <= LONGEST_ACKNOWLEDGEMENT_S && speech.ending === 'faded';
     const wasMisled =
       line.longestHoleS({ start_s: prompt.start_s, end_s: speech.start_s }) >= MISLEADING_HOLE_S;
-    const isFair = pauseS > LONGEST_NATURAL_PAUSE_S && !isMeant;
+    // An agent may take a full stop for the end of a turn, unless the scenario put it there to see.
+    const isFair = pauseS >= plan.same_turn_pause_s && !isMeant;
     if (isAcknowledgement || wasMisled || isFair || speech.start_s - pause.start_s > REACTION_S + pauseS)
       continue;
     const message = `The agent took a pause of ${formatSeconds(pauseS)} in ${quoted(prompt.text)} for the end of it, and began to speak`;

@@ -140,7 +140,7 @@ class Reader {
       return item(text, false);
     if (/^\p{Lu}{2,}$/u.test(written)) return item(text, text === 'ok' || text === 'id');
     if (/^\p{L}$/u.test(text))
-      return item(text, /^[aieoy]$/.test(text) && runsOn && after.written.length > 1);
+      return item(text, /^[aieoy]$/.test(text) && runsOn && (after.written.length > 1 || written === 'a'));
     if (NATO_WORDS.includes(text)) return { ...item(text[0]!, runsOn), phrase: written };
     const symbol = this.language === 'en' ? SOUND_ALIKES.get(text) : undefined;
     return symbol === undefined ? undefined : { ...item(symbol, runsOn), mayJoin: text === 'and' };
