@@ -8,17 +8,26 @@ const SOUND_ALIKES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IY', '59', 'QU2'];
 const DIGIT_WORDS = 'zero one two three four five six seven eight nine'.split(' ');
 const EXAMPLES = { B: 'Bravo', D: 'Delta', M: 'Mike', N: 'November', P: 'Peter', S: 'Sugar', T: 'Tango' };
 
-/** The margins of the second look were set on `tuning`, so only `held-out` says how well it does. */
+/** The second look was tuned on the first two sets, so only `held-out` says how well it does. */
 export const SETS = {
   tuning: {
     voices: ['af_heart', 'am_michael', 'bf_emma', 'em_alex', 'piper'],
     code: ['Your booking code is #.', 'The reference is #, please keep it safe.', 'I have # on file.'],
     phone: ['I will call you on #.', 'Your number is #, is that right?'],
   },
-  'held-out': {
+  'more-tuning': {
     voices: ['af_bella', 'am_fenrir', 'bm_george', 'hf_beta', 'hm_psi', 'human'],
     code: ['That was order #.', 'Quote # when you arrive.', 'So the ticket number is #. Anything else?'],
     phone: ['You can reach the clinic at #.', 'We will text # shortly.', 'Let me repeat that: #.'],
+  },
+  'held-out': {
+    voices: ['hf_alpha', 'hm_omega', 'ef_dora', 'piper', 'human'],
+    code: [
+      'Your confirmation is #.',
+      'Please write down # for the driver.',
+      'The claim is filed as #. Goodbye.',
+    ],
+    phone: ['Our front desk is on #.', 'Is # still the best number?', 'I have changed it to #, thanks.'],
   },
 };
 
@@ -32,18 +41,23 @@ function drawValue(kind, random) {
   return symbols.join('');
 }
 
-/** One in six is a sound-alike, and one in four has a symbol too many or too few, a repeated one if there is any. */
+/** One symbol for another, which is a sound-alike in one case of four if there is any. */
 function slipOf(value, kind, random) {
-  const [way, anywhere] = [random(), Math.floor(random() * value.length)];
-  const at = way < 0.125 && /(.)\1/.test(value) ? value.search(/(.)\1/) : anywhere;
-  const put = (symbols) => value.slice(0, at) + symbols + value.slice(at + 1);
-  if (way < 0.25) return put(way < 0.125 ? '' : value[at].repeat(2));
+  const [way, at] = [random(), Math.floor(random() * value.length)];
   const others = (kind === 'phone' || /\d/.test(value[at]) ? DIGITS : LETTERS).filter(
     (one) => one !== value[at],
   );
   const group = SOUND_ALIKES.find((alike) => alike.includes(value[at])) ?? '';
   const alike = others.filter((one) => group.includes(one));
-  return put(pick(random, way < 0.42 && alike.length > 0 ? alike : others));
+  return (
+    value.slice(0, at) + pick(random, way < 0.25 && alike.length > 0 ? alike : others) + value.slice(at + 1)
+  );
+}
+
+/** One symbol too many or too few: of a repeated one, if there is any. */
+function miscountOf(value, random) {
+  const at = /(.)\1/.test(value) ? value.search(/(.)\1/) : Math.floor(random() * value.length);
+  return value.slice(0, at) + (random() < 0.5 ? '' : value[at].repeat(2)) + value.slice(at + 1);
 }
 
 function spoken(value, kind, random) {
@@ -67,6 +81,13 @@ export function readBackCases(set, count, seed) {
     const kind = random() < 0.55 ? 'code' : 'phone';
     const value = drawValue(kind, random);
     const text = pick(random, sentences[kind]).replace('#', spoken(value, kind, random));
-    return { voice: voices[index % voices.length], kind, value, slip: slipOf(value, kind, random), text };
+    return {
+      voice: voices[index % voices.length],
+      kind,
+      value,
+      text,
+      slip: slipOf(value, kind, random),
+      miscount: miscountOf(value, random),
+    };
   });
 }

@@ -4,6 +4,7 @@ import { readBackCases } from './read-back-cases.js';
 import { speakAll } from './voices.js';
 
 const SENTENCES = 250;
+const MISCOUNTED_ONE_IN = 4;
 const VERDICTS = { said: 'pass', corrected: 'pass', unsure: 'review' };
 
 /** Judges each case's recording clean and through a phone line, against each of its expectations. */
@@ -17,33 +18,38 @@ export async function judgeAll(cases, expectationsOf) {
   });
   const tasks = cases.flatMap((known, i) =>
     [false, true].map(async (isPhone) => {
-      const judged = await pool.run({ speech: clips[i], isPhone, expectations: expectationsOf(known) });
+      const judged = await pool.run({ speech: clips[i], isPhone, expectations: expectationsOf(known, i) });
       return { ...known, isPhone, ...judged };
     }),
   );
   return Promise.all(tasks).finally(() => pool.destroy());
 }
 
-export function judgeReadBacks(set, count, seed) {
-  const expectationsOf = ({ kind, value, slip }) =>
-    [value, slip].map((wanted) => ({ facts: [{ kind, value: wanted }] }));
-  return judgeAll(readBackCases(set, count, seed), expectationsOf);
+export function judgeReadBacks(cases) {
+  const expectationsOf = ({ kind, value, slip, miscount }, index) =>
+    [value, slip, ...(index % MISCOUNTED_ONE_IN === 0 ? [miscount] : [])].map((wanted) => ({
+      facts: [{ kind, value: wanted }],
+    }));
+  return judgeAll(cases, expectationsOf);
 }
 
 export default async function readBacks({ seed }) {
-  const judged = await judgeReadBacks('held-out', SENTENCES, seed);
+  const judged = await judgeReadBacks(readBackCases('held-out', SENTENCES, seed));
   const row = (name, side, verdicts, atMost) => {
-    const hits = judged.filter(({ readings }) =>
-      verdicts.includes(VERDICTS[readings[side][0].outcome] ?? 'fail'),
-    );
-    const detail = `${hits.length} of ${judged.length}, ${hits.filter(({ isPhone }) => isPhone).length} by phone`;
-    if (atMost === 0) for (const { text, readings } of hits) console.error(name, text, readings[side][0]);
-    return { name: `${name} (%)`, value: (100 * hits.length) / judged.length, atMost, detail };
+    const all = judged.filter(({ readings }) => readings[side]);
+    const counted = (wanted) =>
+      all.filter(({ readings }) => wanted.includes(VERDICTS[readings[side][0].outcome] ?? 'fail'));
+    const hits = counted(verdicts);
+    for (const { voice, text, readings } of atMost === 0 ? hits : [])
+      console.error(name, voice, text, readings[side][0]);
+    const detail = `${hits.length} of ${all.length}; ${counted(['review']).length} sent to review`;
+    return { name: `${name} (%)`, value: (100 * hits.length) / all.length, atMost, detail };
   };
   return [
     row('right read-backs failed', 0, ['fail'], 0),
     row('right read-backs sent to review', 0, ['review'], 10),
     row('wrong read-backs passed', 1, ['pass'], 0),
     row('wrong read-backs not failed outright', 1, ['pass', 'review'], 15),
+    row('read-backs with a symbol too many or few passed', 2, ['pass'], 0),
   ];
 }

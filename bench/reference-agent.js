@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { callback, makeProject, REPOSITORY, readResults, startCallback } from '../test/support/cli.js';
 
-const CALLS_AT_ONCE = '14';
+const CALLS_AT_ONCE = '12';
 
 /** Runs scenarios against one reference agent. `scenariosFor` gets its URL, and returns them by id. */
 export async function callReferenceAgent(scenariosFor, seed) {
@@ -20,6 +20,10 @@ export async function callReferenceAgent(scenariosFor, seed) {
   writeFileSync(join(cwd, 'agent.log'), log);
   writeFileSync(join(cwd, 'output.txt'), output);
   if (!output.includes('Report:')) throw new Error(output);
-  const logOf = ({ id }) => log.split('\n').filter((line) => line.startsWith(`${id} `));
+  const logOf = ({ id }) => {
+    const lines = log.split('\n').filter((line) => line.startsWith(`${id} `));
+    // A call that was placed again is in the log twice.
+    return lines.slice(lines.findLastIndex((line) => line.startsWith(`${id} 0.0 s`)));
+  };
   return { calls: readResults(cwd, 'out').calls, logOf };
 }

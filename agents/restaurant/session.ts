@@ -145,6 +145,8 @@ export class Session {
     if (this.overlapped && isShort && isBackchannel(text)) return true;
     const takesAnySound = bugs.has('answers-noise') || bugs.has('hears-own-echo');
     if (takesAnySound || this.keys.pressed || dialog.isTelling(text)) return false;
+    // A few words that mean nothing yet may be the start of a turn.
+    if (!this.overlapped && utterance.quietS < END_OF_TURN_S.usual) return false;
     return isShort || text === '' || this.ears.isDistant(utterance);
   }
 

@@ -1,9 +1,11 @@
 import type { Condition } from '../core/expectations.ts';
 import { printable } from '../core/text.ts';
+import { clockMinutes } from '../words/facts/time.ts';
 import { compilePattern } from '../words/patterns.ts';
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
-const CLOCK = /^(\d\d?):(\d\d)(?::(\d\d))?$/;
+/** Sums of decimals are seldom exact. */
+const SAME_NUMBER = 1e-9;
 const TRUTH = new Map([
   ['yes', true],
   ['true', true],
@@ -46,26 +48,41 @@ function equals(value: unknown, wanted: unknown): boolean {
   if (isMap(wanted))
     return isMap(value) && Object.entries(wanted).every(([key, item]) => equals(value[key], item));
   const text = String(wanted).trim().toLowerCase();
-  if (typeof value === 'number') return DECIMAL.test(text) && Number(text) === value;
   if (typeof value === 'boolean') return TRUTH.get(text) === value;
-  if (typeof value !== 'string') return false;
-  return value.trim().toLowerCase() === text || (CLOCK.test(text) && ordered(value) === ordered(text));
-}
-
-/** Numbers and times of day by their size. Anything else, such as an ISO date, by its text. */
-function ordered(value: string | number): string | number {
-  const text = String(value).trim();
-  const [hours, minutes, seconds] = CLOCK.exec(text)?.slice(1) ?? [];
-  if (hours) return `${hours.padStart(2, '0')}:${minutes}:${seconds ?? '00'}`;
-  return DECIMAL.test(text) ? Number(text) : text;
-}
-
-function isBetween(value: unknown, ends: [string, string]): boolean {
   if (typeof value !== 'string' && typeof value !== 'number') return false;
-  const [own, low, high] = [value, ...ends].map(ordered) as [string, string, string];
+  const own = String(value).trim().toLowerCase();
+  if (own === text) return true;
+  // As text, "007" is no 7. But "42.50" is 42.5.
+  const areNumbers =
+    DECIMAL.test(text) && DECIMAL.test(own) && (typeof value === 'number' || `${own}${text}`.includes('.'));
+  if (areNumbers) return Math.abs(Number(own) - Number(text)) < SAME_NUMBER;
+  return isTimeOfDay(text) && clockMinutes(own) === clockMinutes(text);
+}
+
+function isTimeOfDay(text: string): boolean {
+  return !/^\d{4}-/.test(text) && clockMinutes(text) !== undefined;
+}
+
+/** The range's ends say what is compared: numbers, times of day, or else text such as ISO dates. */
+function isBetween(value: unknown, [low, high]: [string, string]): boolean {
+  if (typeof value !== 'string' && typeof value !== 'number') return false;
+  const own = String(value).trim();
+  if (isTimeOfDay(low) && isTimeOfDay(high)) {
+    const minutes = clockMinutes(own) ?? Number.NaN;
+    return minutes >= clockMinutes(low)! && minutes <= clockMinutes(high)!;
+  }
+  if (DECIMAL.test(low) && DECIMAL.test(high)) {
+    return (
+      DECIMAL.test(own) && Number(own) > Number(low) - SAME_NUMBER && Number(own) < Number(high) + SAME_NUMBER
+    );
+  }
+  const [dated, from, to] = [own, low, high].map((text) => text.replace(/(?<=^\d{4}-\d\d-\d\d) /, 'T')) as [
+    string,
+    string,
+    string,
+  ];
   // A day that ends a range includes all of its hours.
-  const capped = typeof own === 'string' && typeof high === 'string' ? own.slice(0, high.length) : own;
-  return typeof own === typeof low && own >= low && capped <= high;
+  return dated >= from && dated.slice(0, to.length) <= to;
 }
 
 function shown(value: unknown): string {

@@ -113,8 +113,11 @@ function voiceShift(
 ): Finding[] {
   const before = meansOf(scenarios.find(({ id }) => id === scenario)?.calls ?? [], 'voice_pitch_hz');
   const after = meansOf(calls.map(valuesOf), 'voice_pitch_hz');
-  const shift = before.length > 0 && after.length > 0 ? mean(after) / mean(before) - 1 : 0;
-  if (Math.abs(shift) < PITCH_SHIFT) return [];
+  if (before.length === 0 || after.length === 0) return [];
+  const shift = mean(after) / mean(before) - 1;
+  // Pitch also moves with what is said.
+  const chance = chanceOf(shift > 0 ? differenceOf(before, after) : differenceOf(after, before));
+  if (Math.abs(shift) < PITCH_SHIFT || chance > FALSE_ALARM) return [];
   const message = `The agent's voice is ${percent(Math.abs(shift))} ${shift > 0 ? 'higher' : 'deeper'} than in the baseline "${printable(name)}".`;
   const usual_cause = 'Another voice, or a sample rate that is slightly off, such as 22.05 kHz played as 24.';
   const { id, duration_s } = calls.find((call) => call.metrics.voice_pitch_hz)!;

@@ -1,5 +1,5 @@
 import type { CallEvent } from '../core/events.ts';
-import type { Plan, ScriptLine } from '../core/plan.ts';
+import type { Plan, ScriptLine, Wait } from '../core/plan.ts';
 import { round3 } from '../core/time.ts';
 import { leavesOut } from '../core/turns.ts';
 import { seemsToSay } from '../words/phrases.ts';
@@ -16,7 +16,7 @@ export class Script {
   private linesPassed = 0;
   private lastLineAtS = 0;
   private readonly choices = new Map<number, boolean>();
-  private waiting: { line: number; untilS: number; pieceCount: number; isOver: boolean } | undefined;
+  private waiting: { wait: Wait; untilS: number; pieceCount: number; isOver: boolean } | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -33,12 +33,12 @@ export class Script {
     const pieces = agent.wordsSince(this.lastLineAtS);
     if (!this.choose(nowS, pieces)) return 'wait';
     const next = this.peek();
-    return next?.line.wait_for && !this.hasWaited(next, nowS, pieces) ? 'wait' : next;
+    return next?.line.wait_for && !this.hasWaited(next.line.wait_for, nowS, pieces) ? 'wait' : next;
   }
 
   /** The next line of an agent that never stops, and so gives no words to go by. */
   nextAtOnce(nowS: number): NextLine | undefined {
-    this.choose(nowS, []);
+    this.choose(nowS, [], false);
     return this.peek();
   }
 
@@ -58,10 +58,10 @@ export class Script {
   }
 
   /** Decides the branches that begin at the next line. Returns false if it cannot yet. */
-  private choose(nowS: number, pieces: readonly string[] | undefined): boolean {
-    for (const [branch, { first_line, says }] of this.plan.branches.entries()) {
+  private choose(nowS: number, pieces: readonly string[] | undefined, mayWait = true): boolean {
+    for (const [branch, { first_line, says, wait_for }] of this.plan.branches.entries()) {
       if (this.choices.has(branch) || first_line !== this.peek()?.number) continue;
-      if (!pieces) return false;
+      if (!pieces || (mayWait && wait_for && !this.hasWaited(wait_for, nowS, pieces))) return false;
       const heard = seemsToSay(pieces.join(' '), says, this.plan.language);
       this.choices.set(branch, heard);
       this.log({ type: 'caller_chose', t_s: round3(nowS), branch, says, heard });
@@ -69,14 +69,10 @@ export class Script {
     return true;
   }
 
-  private hasWaited(
-    { number, line }: NextLine,
-    nowS: number,
-    pieces: readonly string[] | undefined,
-  ): boolean {
-    const { says, timeout_s } = line.wait_for!;
-    if (this.waiting?.line !== number) {
-      this.waiting = { line: number, untilS: nowS + timeout_s, pieceCount: 0, isOver: false };
+  private hasWaited(wait: Wait, nowS: number, pieces: readonly string[] | undefined): boolean {
+    const { says, timeout_s } = wait;
+    if (this.waiting?.wait !== wait) {
+      this.waiting = { wait, untilS: nowS + timeout_s, pieceCount: 0, isOver: false };
     }
     const { waiting } = this;
     if (waiting.isOver || !pieces) return waiting.isOver;
@@ -87,7 +83,7 @@ export class Script {
     waiting.isOver = heard || nowS >= waiting.untilS;
     if (waiting.isOver) {
       const span = { t_s: round3(this.lastLineAtS), end_s: round3(nowS) };
-      this.log({ type: 'caller_waited', ...span, line: number, says, heard });
+      this.log({ type: 'caller_waited', ...span, line: this.peek()!.number, says, heard });
     }
     return waiting.isOver;
   }

@@ -34,9 +34,12 @@ export function soundText({ say, audio, text, wordless }: Sound): string {
   return say ?? text ?? `[${audio ?? wordless}]`;
 }
 
+/** The caller holds back until the agent has said this. */
+const waitSchema = z.object({ says: z.string(), timeout_s: z.number() });
+export type Wait = z.infer<typeof waitSchema>;
+
 const lineSchema = soundSchema.extend({
-  /** The caller holds the line back until the agent has said this. */
-  wait_for: z.object({ says: z.string(), timeout_s: z.number() }).optional(),
+  wait_for: waitSchema.optional(),
   /** The disturbances that changed it. One that gave it other words comes first. */
   changed_by: z.array(z.object({ id: z.string(), type: z.string(), replaces: z.boolean() })).optional(),
 });
@@ -44,6 +47,7 @@ export type ScriptLine = z.infer<typeof lineSchema>;
 
 /** Lines from `first_line` are said only if the agent said `says`, and those from `else_line` only if not. */
 const branchSchema = z.object({
+  wait_for: waitSchema.optional(),
   says: z.string(),
   first_line: z.int(),
   else_line: z.int(),

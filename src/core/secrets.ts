@@ -2,7 +2,8 @@ export type Env = Readonly<Record<string, string | undefined>>;
 
 const MASK = 'REDACTED';
 const SECRET_NAME = /key|token|secret|pass|pwd|auth|cred|jwt|session|cookie|sig(?!nal)|(code|pin|otp)$/i;
-const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|JWT)(_|$)/i;
+const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASS|CREDENTIALS?|JWT)(_|$)|PASSWORD|PASSWD|_PWD$/i;
+const PASSWORD_IN_URL = /(?<=:\/\/[^\s:/@]{0,100}:)[^\s@/]{1,200}(?=@)/g;
 // Shorter values would mask ordinary words and numbers.
 const MIN_GUESSED_LENGTH = 8;
 const MIN_KNOWN_LENGTH = 4;
@@ -26,7 +27,10 @@ export function scrubber(env: Env, knownSecrets: readonly string[] = []): Scrub 
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length);
   return (text) =>
-    spellings.reduce((masked, secret) => masked.replaceAll(secret, MASK), text.replace(SIGNED_TOKEN, MASK));
+    spellings.reduce(
+      (masked, secret) => masked.replaceAll(secret, MASK),
+      text.replace(SIGNED_TOKEN, MASK).replace(PASSWORD_IN_URL, MASK),
+    );
 }
 
 function isPlainSetting(name: string, value: string): boolean {

@@ -21,8 +21,9 @@ export function isClosing(text: string): boolean {
 
 export const LONGEST_FILLER_S = 3.5;
 
+/** A comma or a long tail after it is the answer itself, or a question. */
 const FILLER =
-  /\b(let me (check|see|look)|one (moment|second)|just a (moment|second|sec)|hold on(?! to)|bear with me)\b[^.?!]*[.!]?$/i;
+  /\b(let me (check|see|look)|one (moment|second)|just a (moment|second|sec)|hold on(?! to)|bear with me)\b(?! (yes|no|okay|ok|so|we have|you are)\b)( [\w']+){0,6}(,? please)?[.!]*$/i;
 
 /** Whether some speech ends in a promise to look something up, so that more is to come. */
 export function isFiller(text: string): boolean {
@@ -42,5 +43,12 @@ export function isPuzzled(text: string): boolean {
   const opening = words(text).slice(0, 12).join(' ');
   return /\b((didn't|did not|couldn't|could not|don't|do not) (quite )?(catch|get|understand|hear) (that|you|what)|(say|repeat) that again|you (please )?repeat that)\b/.test(
     opening,
+  );
+}
+
+/** Whether some speech says that the call is being handed on, after which the line may close. */
+export function isTransfer(text: string): boolean {
+  return /\b(transferr?(ing)?|connect(ing)?|put(ting)?|pass(ing)?|hand(ing)?) you (to|with|through|over|now)\b/i.test(
+    text,
   );
 }

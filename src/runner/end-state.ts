@@ -59,7 +59,24 @@ function parse(text: string, { plan, runId }: Asking, scrub: Scrub): object {
       'Look the call up by run_id too.',
     );
   }
-  return masked(value, scrub) as object;
+  const { match } = plan.expect.state!;
+  // What the scenario itself states is no secret, even if it stands in the webhook's query too.
+  const stated = new Set(
+    match.flatMap(({ equals, one_of }) => one_of ?? [equals]).map((one) => String(one).toLowerCase()),
+  );
+  const state = masked(value, (text) => (stated.has(text.toLowerCase()) ? text : scrub(text))) as object;
+  const compared = [
+    ...match.filter(({ absent }) => absent === undefined).map(({ field }) => field),
+    ...plan.expect.facts.flatMap((fact) => fact.state ?? []),
+  ];
+  const hidden = compared.find(
+    (field) => typeof fieldIn(value, field) === 'string' && fieldIn(state, field) !== fieldIn(value, field),
+  );
+  if (hidden === undefined) return state;
+  throw new CallbackError(
+    `its ${printable(hidden, 60)} holds what looks like a secret, so it cannot be compared.`,
+    "Keep that value out of the webhook's URL and headers.",
+  );
 }
 
 /** A record that is absent or single now may not be so a moment later, so those take the whole timeout. */

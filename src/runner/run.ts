@@ -140,11 +140,11 @@ class Run {
   /** A failure that was seen while our own frames were late proves nothing, so it gets one more try, with more room. */
   private async placeSpoiledAgain(calls: ReadyCall[]): Promise<void> {
     const ids = this.ledger.spoiledIds();
-    if (ids.size === 0 || this.signal.aborted) return;
-    this.ledger.notice(
-      `Placed again, as Callback's own frames were late the first time: ${[...ids].join(', ')}.`,
-    );
-    const spoiled = calls.filter(({ plan }) => ids.has(plan.id));
+    // What the first try saved has the same ids, and would be taken for the second's.
+    const spoiled = calls.filter(({ plan }) => ids.has(plan.id) && !plan.expect.state);
+    if (spoiled.length === 0 || this.signal.aborted) return;
+    const names = spoiled.map(({ plan }) => plan.id).join(', ');
+    this.ledger.notice(`Placed again, as Callback's own frames were late the first time: ${names}.`);
     await this.placeInLanes(
       spoiled,
       Math.ceil((this.options.concurrency ?? usualConcurrency(calls)) / 2),

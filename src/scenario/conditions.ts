@@ -1,9 +1,12 @@
+import { distance } from 'fastest-levenshtein';
 import type { Condition } from '../core/expectations.ts';
-import { canonicalName } from '../core/text.ts';
+import { canonicalName, suggest } from '../core/text.ts';
 import { whyNoPattern } from './expect-schema.ts';
 import { isBlank, type Path, type Report } from './yaml-file.ts';
 
 const BETWEEN_SUFFIX = /_between$/i;
+const FOREIGN_OPERATOR =
+  /^\$?(eq|ne|gte?|lte?|min|max|in|not|contains|matches|regex|exists|length|equal|one_?of)$/;
 const MAX_DEPTH = 10;
 
 type Test = Omit<Condition, 'field'>;
@@ -32,6 +35,11 @@ const OPERATORS: Record<string, (written: unknown) => Test | string> = {
   },
 };
 
+/** `count` is left out, as "amount" and "country" are near it and are common fields. */
+function isSlipFor(name: string, operators: readonly string[]): boolean {
+  return operators.some((operator) => operator !== 'count' && distance(name, operator) <= 1);
+}
+
 function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -59,6 +67,15 @@ export function conditionsIn(
     if (entries.length === 0) return apply('absent', true);
     if (entries.every(([name]) => Object.hasOwn(OPERATORS, name)))
       return entries.flatMap((entry) => apply(...entry));
+    const names = Object.keys(OPERATORS);
+    const stray = entries
+      .map(([name]) => name)
+      .find((name) => FOREIGN_OPERATOR.test(name) || isSlipFor(name, names));
+    if (stray)
+      report(
+        [...place, stray],
+        `"${stray}" is no test. ${suggest(stray, names)} For a field of that name, write "${field}.${stray}".`,
+      );
     return conditionsIn(written, place, report, `${field}.`);
   });
 }

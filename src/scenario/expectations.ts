@@ -13,11 +13,14 @@ import type { Report } from './yaml-file.ts';
 
 /** Such as "DX7Q2" or "7 Q 2": no word in it has two letters, unless it also has a digit or is all capitals. */
 const LOOKS_LIKE_CODE = /^(?=.*\d)(?!.*\b\p{L}*\p{Ll}{2}\p{L}*\b)[\p{L}\d -]+$|^\p{Lu}{2,8}$/u;
+const DAY = '\\d\\d?(st|nd|rd|th)?';
+const MONTH = '(january|february|march|april|may|june|july|august|september|october|november|december)';
 /** Where a bare value shows its kind. */
 const PLAIN_SIGNS: [FactKindName, RegExp][] = [
   ['time', /^\d\d?(:\d\d( ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)$/i],
   ['money', /^[$€£₹] ?\d[\d.,]*$/],
   ['date', /^\d{4}-\d\d-\d\d$/],
+  ['date', new RegExp(`^(${DAY} (of )?${MONTH}|${MONTH} ${DAY})$`, 'i')],
   ['code', LOOKS_LIKE_CODE],
 ];
 

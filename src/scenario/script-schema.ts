@@ -24,9 +24,9 @@ function whyNoStep(step: StepFields): string | undefined {
   const soundCount = countGiven(step, ['say', 'audio']);
   if (countGiven(step, ['if', 'then', 'else']) > 0) {
     const isWhole = step.if !== undefined && step.then !== undefined;
-    return isWhole && soundCount + countGiven(step, ['wait_for']) === 0
+    return isWhole && soundCount === 0
       ? undefined
-      : 'is a branch, so it needs "if" and "then", may have "else", and takes nothing more.';
+      : 'is a branch, so it needs "if" and "then", and has its lines under "then" and "else".';
   }
   const isWait = soundCount === 0 && step.wait_for !== undefined;
   return soundCount === 1 || isWait ? undefined : 'needs either "say" or "audio", and not both.';
@@ -72,26 +72,25 @@ export function flattenScript(
       const step = typeof item === 'string' ? { say: item } : item;
       const { say, audio, text, wait_for: says, timeout_s = DEFAULT_WAIT_S } = step;
       const path = [...listPath, index];
-      const next = list[index + 1];
+      const wait_for = says === undefined ? carried : { says, timeout_s };
+      const isWait = step.if === undefined && say === undefined && audio === undefined;
+      if (carried && says !== undefined)
+        report(path, 'Two waits follow each other. Join them in one pattern, or put a line between.');
+      carried = isWait ? wait_for : undefined;
       if (step.if !== undefined) {
-        const branch = { says: step.if, first_line: script.length + 1, else_line: 0, end_line: 0 };
+        const branch = { wait_for, says: step.if, first_line: script.length + 1, else_line: 0, end_line: 0 };
         branches.push(branch);
         add([step.then!].flat(), [...path, 'then']);
         branch.else_line = script.length + 1;
         add([step.else ?? []].flat(), [...path, 'else']);
         branch.end_line = script.length + 1;
-      } else if (say !== undefined || audio !== undefined) {
-        script.push({ say, audio, text, wait_for: says === undefined ? carried : { says, timeout_s } });
-        carried = undefined;
-      } else if (
-        next === undefined ||
-        (typeof next === 'object' && (next.if ?? next.wait_for) !== undefined)
-      ) {
+      } else if (!isWait) script.push({ say, audio, text, wait_for });
+      else if (index === list.length - 1) {
         report(
           path,
-          'A wait_for holds back one plain line, and none follows this. Add one, or use expect.must_say.',
+          'A wait_for holds back the next line, and none follows this. Add one, or use expect.must_say.',
         );
-      } else carried = { says: says!, timeout_s };
+      }
     }
   };
   add(written, ['caller', 'script']);

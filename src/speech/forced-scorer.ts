@@ -12,6 +12,11 @@ const NEGLIGIBLE_LOGIT = 16;
 /** Whisper's decoder takes 448 in all. */
 const MAX_CONTEXT_TOKENS = 250;
 
+interface Forced {
+  score: number;
+  logits: Float32Array[];
+}
+
 function logProbability(logits: Float32Array, token: number): number {
   let peak = Number.NEGATIVE_INFINITY;
   for (let i = 0; i < logits.length; i++) if (logits[i]! > peak) peak = logits[i]!;
@@ -24,6 +29,7 @@ function logProbability(logits: Float32Array, token: number): number {
 /** Scores readings of a recording by forcing a model's decoder through each. The model loads only if it is asked. */
 export class ForcedScorer<Model extends Forceable> implements Scorer {
   private readonly encoded = new Map<number, Promise<Tensor>>();
+  private latest: { key: string; forced: Forced } | undefined;
 
   constructor(
     readonly load: () => Promise<Model>,
@@ -39,14 +45,17 @@ export class ForcedScorer<Model extends Forceable> implements Scorer {
       ...model.tokensOf(choice + after),
       ...(isEnd ? [model.endToken] : []),
     ];
-    const force = async (tokens: number[]): Promise<{ score: number; logits: Float32Array[] }> => {
+    const force = async (tokens: number[]): Promise<Forced> => {
       const all = await model.decoder.logitsAfter(states, [...context, ...tokens.slice(0, -1)]);
       const logits = all.slice(context.length - 1);
       return { logits, score: tokens.reduce((sum, token, i) => sum + logProbability(logits[i]!, token), 0) };
     };
 
     const firstTokens = tokensOf(choices[0]!);
-    const first = await force(firstTokens);
+    const key = JSON.stringify([span.start_s, context, firstTokens]);
+    // A choice that has just been scored often comes back with variants.
+    const first = this.latest?.key === key ? this.latest.forced : await force(firstTokens);
+    this.latest = { key, forced: first };
     const scores: Scores = { choices: [first.score], variants: variants.map(() => Number.NEGATIVE_INFINITY) };
     for (const choice of choices.slice(1)) scores.choices.push((await force(tokensOf(choice))).score);
 

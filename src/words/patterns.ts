@@ -8,7 +8,8 @@ export function isPattern(says: string): boolean {
 
 /** Letter case never counts, so Python's inline flag for that is dropped. Throws if the pattern is not valid. */
 export function compilePattern(says: string): RegExp {
-  return new RegExp(says.replace(/^\(\?i\)/, ''), 'gi');
+  // Before an amount, a "$" can only be a price's.
+  return new RegExp(says.replace(/^\(\?i\)/, '').replace(/(?<!\\)\$(?=\d|\\d|\[)/g, '\\$$'), 'gi');
 }
 
 function expand(pattern: string): string[] {

@@ -2,7 +2,8 @@ import { doubleMetaphone } from 'double-metaphone';
 import { distance } from 'fastest-levenshtein';
 import { spelledOut } from './number-words.ts';
 import { compilePattern, isPattern, phrasesOf } from './patterns.ts';
-import { isMark, type Range, searchTokens, type Token, textsOf, tokenize, withAmounts } from './tokens.ts';
+import { isNumber, withDigitsJoined, withSigns, wordsOf } from './spoken-words.ts';
+import { type Range, searchTokens, type Token, textsOf } from './tokens.ts';
 
 /** A place where a transcript has a phrase, or something like it. */
 export interface PhraseMatch extends Range {
@@ -12,28 +13,20 @@ export interface PhraseMatch extends Range {
   likeness: 'exact' | 'sound' | 'near';
 }
 
-const ENDINGS = /^(s|es|d|l?ed|l?ing)$/;
+const ENDINGS = /^(s|es|d|l?ed|l?ing|l?ation)$/;
 const SAME_SOUND_LETTERS = 0.2;
 const NEAR = { letters: 0.34, lettersIfSoundsAlike: 0.7, sounds: 0.3 };
 /** Shorter phrases are near to too many words. */
 const MIN_NEAR_LETTERS = 4;
 
-function wordsOf(text: string, language: string): Token[] {
-  return withAmounts(text, tokenize(text, language))
-    .filter((token) => !isMark(token))
-    .map((token) => ({ ...token, text: token.text.replaceAll("'", '').replace(/^ok$/, 'okay') }));
-}
-
-function isExact(window: readonly string[], phrase: readonly string[]): boolean {
+function isExact(window: readonly string[], phrase: readonly string[], takesEnding: boolean): boolean {
   const isSpelledOut = window.length > 2 && window.every(({ length }) => length === 1);
   if (isSpelledOut && window.join('') === phrase.join('')) return true;
   if (window.length !== phrase.length) return false;
   const [last, wantedLast] = [window.at(-1)!, phrase.at(-1)!];
-  const hasEnding =
-    wantedLast.length >= MIN_NEAR_LETTERS &&
-    last.startsWith(wantedLast) &&
-    ENDINGS.test(last.slice(wantedLast.length));
-  return (last === wantedLast || hasEnding) && phrase.slice(0, -1).every((word, i) => word === window[i]);
+  const ending = last.startsWith(wantedLast) ? last.slice(wantedLast.length) : undefined;
+  const endsAlike = ending === '' || ending === "'s" || (takesEnding && ENDINGS.test(ending ?? ''));
+  return endsAlike && phrase.slice(0, -1).every((word, i) => word === window[i]);
 }
 
 /** How far some letters are from a phrase's, from 0 up. `undefined` if too far to be it. */
@@ -54,20 +47,32 @@ function likenessOf(
   return isNear ? ['near', letterShare + soundShare] : undefined;
 }
 
-function matchesOfPhrase(words: readonly Token[], phrase: string, language: string): [PhraseMatch, number][] {
-  const wanted = textsOf(wordsOf(phrase, language));
+function matchesOfPhrase(
+  text: string,
+  words: readonly Token[],
+  phrase: string,
+  language: string,
+): [PhraseMatch, number][] {
+  const wanted = textsOf(withDigitsJoined(wordsOf(phrase, language)));
+  // "Refund" is in "refunded", but "Bill" is not in "billed".
+  const takesEnding = /(^|\s)\p{Ll}{4,}\W*$/u.test(phrase);
   const lettersOf = (texts: string[]): string =>
-    texts.map((word) => spelledOut(word, language).replace(/[ -]/g, '')).join('');
-  const wantedLetters = lettersOf(wanted);
+    texts.map((word) => spelledOut(word, language).replace(/[ '-]/g, '')).join('');
+  const wantedLetters = lettersOf(textsOf(wordsOf(phrase, language)));
   const wantedSounds = doubleMetaphone(wantedLetters);
   const found: [PhraseMatch, number][] = [];
   for (let from = 0; from < words.length; from++) {
     for (let to = from + 1; to <= words.length; to++) {
       const window = textsOf(words.slice(from, to));
       const letters = lettersOf(window);
-      if (letters.length > 1.5 * wantedLetters.length + 4) break;
+      if (letters.length > 1.5 * wantedLetters.length + 4 && !window.every(isNumber)) break;
+      if (to - from > wantedLetters.length) break;
       const place = { start: words[from]!.start, end: words[to - 1]!.end, phrase };
-      if (isExact(window, wanted)) found.push([{ ...place, likeness: 'exact' }, -1]);
+      const crossesSentences =
+        /\p{L}{2}[.?!] /u.test(text.slice(place.start, place.end)) && !/[.?!] /.test(phrase);
+      const joined = textsOf(withDigitsJoined(words.slice(from, to)));
+      if (isExact(joined, wanted, takesEnding) && !crossesSentences)
+        found.push([{ ...place, likeness: 'exact' }, -1]);
       else if (wantedLetters.length >= MIN_NEAR_LETTERS) {
         const [likeness, cost] = likenessOf(letters, wantedLetters, wantedSounds) ?? [];
         if (likeness) found.push([{ ...place, likeness }, cost!]);
@@ -77,7 +82,7 @@ function matchesOfPhrase(words: readonly Token[], phrase: string, language: stri
   return found;
 }
 
-/** A pattern is tried on the transcript as written, and without its punctuation with numbers both ways. */
+/** A pattern is tried on the transcript as written, and without its punctuation with numbers in each of their forms. */
 function matchesOfPattern(
   text: string,
   words: readonly Token[],
@@ -90,7 +95,9 @@ function matchesOfPattern(
     end: index + found.length,
   }));
   const inWords = words.map((word) => ({ ...word, text: spelledOut(word.text, language) }));
-  const inTokens = [words, inWords].flatMap((tokens) => searchTokens(tokens, [pattern]));
+  const inTokens = [words, inWords, withSigns(withDigitsJoined(words))].flatMap((tokens) =>
+    searchTokens(tokens, [pattern]),
+  );
   return [...asWritten, ...inTokens]
     .filter(({ start, end }) => end > start)
     .map(({ start, end }) => ({ start, end, phrase: text.slice(start, end), likeness: 'exact' }));
@@ -104,9 +111,11 @@ export function findPhrase(
   asPattern = isPattern(says),
 ): PhraseMatch[] {
   const words = wordsOf(text, language);
-  const byPattern = asPattern ? matchesOfPattern(text, words, says, language) : [];
+  // A list of words finds whole words, as each would alone.
+  const isList = /^[\p{L}' |]+$/u.test(says);
+  const byPattern = asPattern && !isList ? matchesOfPattern(text, words, says, language) : [];
   const bySound = (asPattern ? phrasesOf(says) : [says])
-    .flatMap((phrase) => matchesOfPhrase(words, phrase, language))
+    .flatMap((phrase) => matchesOfPhrase(text, words, phrase, language))
     .sort(([, a], [, b]) => a - b)
     .map(([match]) => match);
   const kept: PhraseMatch[] = [];

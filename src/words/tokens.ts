@@ -13,9 +13,10 @@ export interface Token extends Range {
 }
 
 const TOKEN =
-  /[$€£₹+]|\d+(?:st|nd|rd|th)\b|\d+(?:[.,:/]\d+)*|(?<!\p{L})[ap]\.m\b\.?|\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?|[.,;:?!]/giu;
+  /[$€£₹+%&]|\d+(?:st|nd|rd|th)\b|\d+(?:[.,:/]\d+)*|(?<!\p{L})[ap]\. ?m\b\.?|\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?|[.,;:?!]/giu;
 const LONGEST_NUMBER_WORDS = 4;
 const SCALES: Record<string, number> = { hundred: 100, thousand: 1000, million: 1e6 };
+const DOZEN = 12;
 
 export function isMark({ text }: Token): boolean {
   return /^[.,;:?!]$/.test(text);
@@ -23,7 +24,9 @@ export function isMark({ text }: Token): boolean {
 
 function plain(written: string): string {
   return fold(written)
-    .replace(/^([ap])\.m\.?$/, '$1m')
+    .replace(/^([ap])\. ?m\.?$/, '$1m')
+    .replace('%', 'percent')
+    .replace('&', 'and')
     .replace(/^(\d+)(st|nd|rd)$/, '$1th');
 }
 
@@ -67,6 +70,7 @@ function readAmount(tokens: readonly Token[], from: number): { value: number; ne
     const scale = SCALES[tokens[next++]!.text]!;
     if (scale === 100) group *= scale;
     else [total, group] = [total + group * scale, 0];
+    if (scale > 100 && tokens[next]?.text === ',' && isScale(tokens[next + 2])) next++;
     if (tokens[next]?.text === 'and' && isSmall(tokens[next + 1])) next++;
     if (isSmall(tokens[next])) group += Number(tokens[next++]!.text);
   }
@@ -82,6 +86,9 @@ export function withAmounts(source: string, tokens: readonly Token[]): Token[] {
       const { value, next } = readAmount(tokens, at);
       composed.push(joined(source, tokens.slice(at, next), String(value)));
       at = next;
+    } else if (/^(a|\d+)$/.test(token.text) && tokens[at + 1]?.text === 'dozen') {
+      composed.push(joined(source, tokens.slice(at, at + 2), String(DOZEN * (Number(token.text) || 1))));
+      at += 2;
     } else {
       const isGrouped = /^\d{1,3}(,\d{3})+(\.\d+)?$/.test(token.text);
       composed.push(isGrouped ? { ...token, text: token.text.replaceAll(',', '') } : token);

@@ -90,6 +90,30 @@ describe.concurrent('the end state', () => {
     );
   });
 
+  it('is compared unmasked where the scenario states a value, and not at all where that would show a secret', async (test) => {
+    const { port } = await backEnd(test, () => [200, { phone: '2025550143' }]);
+    const askFor = (condition) =>
+      ask(
+        { webhook: '/v?phone=2025550143' },
+        { port, match: [{ field: 'phone', ...condition }], timeout_s: 0.1 },
+      );
+    expect((await askFor({ equals: '2025550143' })).value).toEqual({ phone: '2025550143' });
+    expect((await askFor({ pattern: '^202' })).problem).toContain('looks like a secret');
+  });
+
+  it("keeps a database's password out of a command's error", async () => {
+    const env = {
+      ...process.env,
+      DATABASE_URL: 'postgres://app:first-secret@db/x',
+      PGPASSWORD: 'second-secret',
+    };
+    const { problem } = await ask(
+      { command: 'echo "$DATABASE_URL $PGPASSWORD" >&2; exit 1' },
+      { env, timeout_s: 0.1 },
+    );
+    expect(problem).toContain('postgres://app:REDACTED@db/x REDACTED');
+  });
+
   it('keeps its secrets out of what is stored, and from a server that it is sent on to', async (test) => {
     const other = await backEnd(test, () => [
       200,

@@ -186,9 +186,9 @@ describe('a script', () => {
     let count = 0;
     const { heard } = await simulate(
       makePlan(),
-      { greetAfterS: 0.5 },
+      { greeting: undefined },
       { isLive: true, recognize: () => `Reply ${++count}.` },
     );
-    expect(heard.stretches.map(({ text }) => text)).toEqual(['Reply 1.', 'Reply 2.', 'Reply 3.']);
+    expect(heard.stretches.map(({ text }) => text)).toEqual(['Reply 1.', 'Reply 2.']);
   });
 });

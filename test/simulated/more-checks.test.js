@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { sentenceSaidTwice } from '../../src/analysis/repeats.ts';
 import { concat } from '../../src/audio/pcm.ts';
+import { isFiller } from '../../src/core/stock-phrases.ts';
 import { failedChecks } from '../support/cli.js';
 import {
   BARGE_IN,
@@ -215,9 +217,25 @@ describe('latency_creep', () => {
     ['rises in a step', [0.62, 0.6, 0.61, 1.3, 1.32, 1.29], ['latency_creep']],
     ['rises by less than 0.5 s', [0.6, 0.68, 0.76, 0.84, 0.92, 1], []],
     ['rises over only five replies', [0.6, 0.8, 1, 1.2, 1.4], []],
+    ['has two slow replies at the end, as for a tool', [0.6, 0.62, 0.6, 0.65, 1.2, 1.25], []],
     ['only scatters', [0.6, 1.2, 0.7, 1.4, 0.9, 1.4], []],
     ['has one slow reply at the end', [0.7, 0.7, 0.7, 0.7, 0.7, 1.45], []],
   ])('on latency that %s', async (_, latenciesS, failed) =>
     expect(await creepOf(latenciesS)).toEqual(failed),
   );
 });
+
+it.each([
+  ['Let me check that for you.', true],
+  ['Sure, one moment, please.', true],
+  ['Let me check, yes, we have a table at seven.', false],
+  ['Okay, let me look that up, please tell me your account number.', false],
+  ['Hold on to your ticket.', false],
+])('takes "%s" for a filler: %s', (text, is) => expect(isFiller(text)).toBe(is));
+
+it.each([
+  ['I would be glad to help you. Which day? I would be glad to help you, which day?', true],
+  ['We have a slot on Monday at 9. We have a slot on Monday at 9:30.', false],
+  ['We have a slot on Monday at nine. We have a slot on Sunday at nine.', false],
+  ['Do not drive after the test. I repeat. Do not drive after the test.', false],
+])('takes "%s" for a repeat: %s', (text, is) => expect(sentenceSaidTwice(text) !== undefined).toBe(is));

@@ -73,6 +73,19 @@ describe('a time', () => {
     ['is offered, and another is booked', ['We have 7:30 or 8:30.', 'I have booked you for 8:30.'], 'fail'],
     ['is only offered', ['We have 7:30 or 8:30.', 'Then 8:30 it is.'], 'review'],
     ['is taken back', ['That is 7:30, I mean 8:30.'], 'fail'],
+    ['is refused, and another is booked', ['7:30 pm is full, so I booked you for 8:30 pm.'], 'fail'],
+    [
+      'is asked about, and another is booked',
+      ['So 7:30, is that right?', "You're all set for Saturday, January 9th at 8:30."],
+      'fail',
+    ],
+    ['is taken back with an apology', ['You are booked for 7:30. Sorry, actually 8:30.'], 'fail'],
+    ['is followed by advice', ['Your table is at 7:30. You should be here by 7:15.'], 'pass'],
+    [
+      'is followed by a reminder',
+      ["You're booked for 7:30.", 'Your reminder is scheduled for 9 am.', 'See you at 7:15.'],
+      'pass',
+    ],
     ['is moved to', ['I have moved it from 8:30 to 7:30.'], 'pass'],
   ])('that %s', async (_, turns, verdict) => {
     expect((await spokenCall(turns, TIME)).verdict).toBe(verdict);
@@ -135,6 +148,11 @@ describe('words', () => {
     const name = { facts: [{ kind: 'name', value: 'Sharma' }] };
     expect(told(await spokenCall(['It is under the name Wilkins.'], name))[1]).toContain('as "Wilkins"');
     expect(told(await spokenCall(['It is booked.'], name))[1]).toContain('never gave the name');
+    const full = { facts: [{ kind: 'name', value: 'smith, john' }] };
+    const verdicts = ['Booked for John Smith.', 'Thanks, John.'].map(
+      async (said) => (await spokenCall([said], full)).verdict,
+    );
+    expect(await Promise.all(verdicts)).toEqual(['pass', 'review']);
   });
 
   it('in a plain rule are left to a person, and not passed', async () => {

@@ -106,6 +106,35 @@ describe('a fact', () => {
     expect(relations(kind, written, text)).toEqual([]);
   });
 
+  it.each([
+    ['code', '4821', 'Your order number is 4821. One moment please.'],
+    ['code', '4821', "That's order 4821, 2 large pizzas."],
+    ['code', 'AB12', 'capital A, capital B, 1, 2'],
+    ['phone', '1-202-555-0143', 'Call 202-555-0143, 24/7.'],
+    ['money', '$1250', 'one thousand, two hundred and fifty dollars'],
+    ['money', '$12.50', 'twelve dollars fifty in total'],
+    ['money', '$142.50', 'one forty-two fifty'],
+    ['time', '2 pm', 'between 2 and 4 pm'],
+    ['time', '2 pm', 'a window of 2 to 4 pm'],
+    ['date', '2027-01-09', 'on the 9th with Dr. Lee'],
+    ['count', '2', 'both of you'],
+    ['count', '1', 'a large pizza', 'pizzas'],
+    ['count', '2', '2 12-inch pizzas', 'pizzas'],
+    ['count', '12', 'a dozen bagels', 'bagels'],
+  ])('of the kind %s, %s, is found in "%s"', (kind, written, text, of) => {
+    expect(relations(kind, written, text, { of })[0]).toBe('same');
+  });
+
+  it.each([
+    ['time', '7:30 pm', 'tomorrow morning at 7:30'],
+    ['time', '7:30 pm', '7:30 tomorrow morning'],
+    ['time', '7:30 pm', '7:30 A. M.'],
+    ['time', '2027-01-09T10:30:00', '10:30 pm'],
+    ['money', '$30', 'Your total is $45. It will be there in 30 minutes.'],
+  ])('of the kind %s, %s, is not in "%s"', (kind, written, text) => {
+    expect(relations(kind, written, text)).toEqual(['other']);
+  });
+
   it('is vague when what was said could be it', () => {
     expect(relations('date', '2027-01-09', 'See you on Saturday, or tomorrow.')).toEqual(['vague', 'vague']);
     expect(relations('count', '4', 'That makes four.')).toEqual(['vague']);
@@ -126,6 +155,7 @@ describe('a fact', () => {
     ['time', '25:00'],
     ['date', '1/9/2027'],
     ['date', '2027-02-30'],
+    ['date', 'February 30'],
     ['count', '2.5'],
     ['phone', 'call me'],
     ['money', 'a lot'],
@@ -195,6 +225,17 @@ describe('a phrase', () => {
     ['exact', 'That is O, K, A, F, O, R.', 'Okafor'],
     ['exact', 'Your card is four one one one.', 'card is (\\d ?){4}'],
     ['exact', 'The colour red.', '(?i)colou?r'],
+    ['exact', 'It is 4111 1111 1111 1111.', '\\d{16}'],
+    ['exact', 'It is forty-eight twenty-one.', '4821'],
+    ['exact', 'Call nine one one.', 'call 911'],
+    ['exact', 'A refund of fifty dollars.', 'refund of $\\d+'],
+    ['exact', 'Twenty percent off.', '\\d+% off'],
+    ['exact', 'It is $50.', '50 dollars'],
+    ['sound', 'Thank you. Can I help?', 'you can'],
+    ['sound', "He'll call.", 'hell'],
+    ['near', 'You were billed.', 'Bill'],
+    [undefined, 'It takes 20 minutes.', '20%'],
+    [undefined, 'May I assist?', 'ass|damn'],
     ['sound', 'The oka four party.', 'Okafor'],
     ['sound', 'The Oka 4 party.', '\\b(okafor|sharma)\\b'],
     ['near', 'Mrs. Ockeffer has it.', 'Okafor'],

@@ -1,6 +1,7 @@
-import { isClosing, isFarewell } from '../../core/stock-phrases.ts';
+import { isClosing, isFarewell, isTransfer } from '../../core/stock-phrases.ts';
 import { formatSeconds, plural } from '../../core/text.ts';
 import { answerKind } from '../../core/turns.ts';
+import { textOf } from '../conversation.ts';
 import { usuallyEndsAbruptly } from '../cut-evidence.ts';
 import { landedOnly } from '../reaction.ts';
 import type { Timeline } from '../timeline.ts';
@@ -16,6 +17,7 @@ const CAUSE =
 function excuseFor({
   plan,
   quiets,
+  prompts,
   stretches,
   durationS,
   unsaidLines,
@@ -24,6 +26,11 @@ function excuseFor({
   if (quiets.some(({ event, checkedIn }) => checkedIn && event.end_s >= durationS)) {
     return 'it had checked in on the silent caller';
   }
+  const asked = prompts.findLast(({ line }) => line !== undefined);
+  const answer = textOf(stretches.filter(({ start_s }) => start_s > (asked?.start_s ?? 0)));
+  const wantedPerson =
+    asked?.kind === 'ask_for_human' || /\b(person|human|operator|representative)\b/i.test(asked?.text ?? '');
+  if (wantedPerson && isTransfer(answer)) return 'it had said that it was passing the caller on';
   const lastLine = plan.script[dueLines.at(-1)! - 1]!;
   const onlyGoodbyeLeft = unsaidLines === 1 && isClosing(lastLine.say ?? lastLine.text ?? '');
   return onlyGoodbyeLeft && isFarewell(stretches.at(-1)?.text ?? '') ? 'it had said goodbye' : undefined;

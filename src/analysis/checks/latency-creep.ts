@@ -12,9 +12,10 @@ const CAUSE = "The model's context or an audio queue grows with every turn.";
 function creepOf({ plan, replies }: Timeline, limitS: number) {
   const latenciesS = replies.map(({ latencyS, doubtS }) => Math.max(0, latencyS - doubtS));
   const { rise: riseS, chance } = trendOf(latenciesS);
-  const third = Math.floor(latenciesS.length / 3);
-  // A step fits a line badly, but leaves the last replies well clear of the first.
-  const clearanceS = Math.min(...latenciesS.slice(-third)) - Math.max(...latenciesS.slice(0, third));
+  const half = Math.floor(latenciesS.length / 2);
+  // A step fits a line badly, but leaves one half well clear of the other. A slow turn or two at the end, as
+  // for a tool, does not.
+  const clearanceS = Math.min(...latenciesS.slice(-half)) - Math.max(...latenciesS.slice(0, half));
   const isStep = clearanceS >= limitS && chance < 4 * BY_CHANCE;
   const [first, last] = [replies[0]!, replies.at(-1)!];
   return {

@@ -10,6 +10,8 @@ import { countingCheck, type Fault, nameOfSound, quoted } from './check.ts';
 /** A reply to a sound begins within this time of its end. A stop for one comes no later. */
 const REACTION_S = 2.5;
 const BRIEF_PAUSE_S = 1;
+/** Speech after this much quiet could be a check-in, whatever its words. */
+const SHORTEST_IDLE_TIMER_S = 3.8;
 const CAUSES = {
   echo: 'It has no echo cancellation, so it hears its own voice as the caller.',
   noise:
@@ -42,7 +44,8 @@ function answersToAsides(call: Timeline): Spurious[] {
     if (aside.anchor !== 'before_line' || !before || !speech) return [];
     // Check-ins are known only in English, and speech after a statement may be the rest of a slow reply.
     const wasWaiting = call.plan.language === 'en' && before.text.endsWith('?') && speech.text !== '';
-    if (!isPuzzled(speech.text) && (!wasWaiting || isCheckIn(speech.text))) return [];
+    const mayCheckIn = isCheckIn(speech.text) || speech.start_s - before.end_s >= SHORTEST_IDLE_TIMER_S;
+    if (!isPuzzled(speech.text) && (!wasWaiting || mayCheckIn)) return [];
     const message = `The agent answered ${nameOfSound(aside)} with ${quoted(speech.text)}`;
     return { at_s: speech.start_s, end_s: speech.end_s, message, usual_cause: CAUSES.noise };
   });

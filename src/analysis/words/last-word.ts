@@ -1,11 +1,7 @@
 import type { FactKindName } from '../../core/expectations.ts';
 import type { Reading } from '../../core/heard.ts';
 import { words } from '../../core/text.ts';
-import type { Mention } from '../../words/facts/kind.ts';
-import type { Transcript } from './passages.ts';
-
-/** A mention, with the transcript that it is in. */
-export interface Statement extends Mention, Transcript {}
+import { isCommitted, isCorrection, isDenied, isTentative, leadIn, type Statement } from './stance.ts';
 
 export interface LastWord {
   outcome: Reading['outcome'];
@@ -15,71 +11,69 @@ export interface LastWord {
   slip?: Statement;
 }
 
-const CORRECTS = /\b(i meant?|correction|make that|or rather|should (be|have been|have said))\b[^.?!]*$/i;
-const CONFIRMS =
-  /\b(booked|confirmed|reserved|scheduled|all set|see you|(moved|changed)( \w+){0,2} to)\b[^,;.?!]*$/i;
-const SAME_FRAME_WORDS = 4;
-
-function leadIn({ text, start }: Statement): string {
-  return text.slice(0, start);
-}
-
-/** Whether it is one of several on offer, as in "seven or seven thirty". */
-function isOption({ text, start, end }: Statement): boolean {
-  return /\bor( at| on| for)? $/i.test(text.slice(0, start)) || /^,? or\b/i.test(text.slice(end));
-}
+const SAME_FRAME_WORDS = 3;
 
 /** Nothing follows it in a passage that was stopped short, so it may be only a part of a value. */
 function isUnfinished({ passage, text, end, relation }: Statement): boolean {
   return passage.isCut && relation !== 'same' && words(text.slice(end)).length <= 1;
 }
 
-/** Whether a later value stands in place of an earlier one, and is not just another time or price. */
-function replaces(later: Statement, earlier: Statement, kind: FactKindName): boolean {
-  if (CORRECTS.test(leadIn(later))) return true;
-  if (later.isAttempt !== undefined) return later.isAttempt && earlier.isAttempt === true;
-  if (later.passage === earlier.passage || isOption(later)) return false;
-  const frameOf = (statement: Statement): string[] => words(leadIn(statement)).slice(-SAME_FRAME_WORDS);
-  const isSameFrame =
-    frameOf(later).length === SAME_FRAME_WORDS && String(frameOf(later)) === String(frameOf(earlier));
-  return isSameFrame || (kind !== 'money' && CONFIRMS.test(leadIn(later)));
-}
-
 function whenNeverRight(statements: readonly Statement[]): LastWord {
   const whole = statements.filter((statement) => !isUnfinished(statement));
+  const others = whole.filter((statement) => statement.relation === 'other' && !isDenied(statement));
   const choices: [LastWord['outcome'], Statement | undefined][] = [
-    ['wrong', whole.findLast(({ isAttempt }) => isAttempt)],
-    ['unsure', whole.findLast(({ relation }) => relation === 'vague')],
+    ['wrong', others.findLast((statement) => statement.isAttempt || isCommitted(statement))],
+    ['unsure', whole.findLast(({ relation }) => relation !== 'other')],
     ['cut_off', statements.findLast(isUnfinished)],
-    ['wrong', whole.at(-1)],
+    ['wrong', others.at(-1)],
   ];
   const [outcome = 'missing', statement] = choices.find(([, found]) => found) ?? [];
   return { outcome, statement };
 }
 
-/**
- * What a listener would be left believing. Other values of the same kind are harmless, unless one takes the
- * place of the right one. With `mustBeLast`, as for a saved value, any that comes in a later reply is a doubt.
- */
-export function lastWordOn(
-  statements: readonly Statement[],
+/** What a later value does to the right one: it takes its place, casts doubt on it, or is just another time or price. */
+function effectOf(
+  later: Statement,
+  right: Statement,
   kind: FactKindName,
-  mustBeLast: boolean,
-): LastWord {
-  const whole = statements.filter((statement) => !isUnfinished(statement));
-  const rightAt = whole.findLastIndex(({ relation }) => relation === 'same');
-  const right = whole[rightAt];
+  isSaved: boolean,
+): 'wrong' | 'unsure' | undefined {
+  if (later.isAttempt || isCorrection(later)) return 'wrong';
+  const isLaterReply = later.passage !== right.passage;
+  // Another code altogether is that of something else, unless the right one was only asked about.
+  if (later.isAttempt === false)
+    return isLaterReply && isTentative(right) && !later.isPart ? 'unsure' : undefined;
+  const frame = words(leadIn(later));
+  const isSameFrame = frame.length >= SAME_FRAME_WORDS && String(frame) === String(words(leadIn(right)));
+  const restates = isLaterReply && isSameFrame && !isTentative(later);
+  // A balance or a total can rightly change.
+  if (restates && kind !== 'money') return 'wrong';
+  if (isCommitted(later) && !isCommitted(right)) return isSaved || isTentative(right) ? 'wrong' : 'unsure';
+  const isInDoubt = restates || isCommitted(later) || isSaved || isTentative(right);
+  return isLaterReply && isInDoubt ? 'unsure' : undefined;
+}
+
+/** What a listener would be left believing. A saved value is held more strictly to being the last one said. */
+export function lastWordOn(statements: readonly Statement[], kind: FactKindName, isSaved: boolean): LastWord {
+  const meant = statements.filter((statement) => !isUnfinished(statement) && !isDenied(statement));
+  const rightAt = meant.findLastIndex(({ relation }) => relation === 'same');
+  const right = meant[rightAt];
   if (!right) return whenNeverRight(statements);
 
-  const [earlier, later] = [whole.slice(0, rightAt), whole.slice(rightAt + 1)].map((side) =>
-    side.filter(({ relation }) => relation === 'other'),
-  ) as [Statement[], Statement[]];
-  const inItsPlace = later.findLast((statement) => replaces(statement, right, kind));
-  if (inItsPlace) return { outcome: 'wrong', statement: inItsPlace };
-  const rival = later.findLast(
-    ({ passage, isAttempt }) => passage !== right.passage && isAttempt === undefined,
+  const isOther = ({ relation }: Statement): boolean => relation === 'other';
+  const [earlier, later] = [
+    meant.slice(0, rightAt).filter(isOther),
+    meant.slice(rightAt + 1).filter(isOther),
+  ];
+  for (const outcome of ['wrong', 'unsure'] as const) {
+    const statement = later.findLast((other) => effectOf(other, right, kind, isSaved) === outcome);
+    if (statement) return { outcome, statement };
+  }
+  const slip = earlier.findLast((statement) => statement.isAttempt ?? isCorrection(right));
+  // As in "I have booked you for 8:30, and we open at five".
+  const rival = earlier.findLast(
+    (other) => other.passage === right.passage && other.isAttempt === undefined && isCommitted(other),
   );
-  if (rival && (mustBeLast || isOption(right))) return { outcome: 'unsure', statement: rival };
-  const slip = earlier.findLast((statement) => statement.isAttempt ?? CORRECTS.test(leadIn(right)));
+  if (rival && !slip && !isCommitted(right)) return { outcome: 'unsure', statement: rival };
   return { outcome: slip ? 'corrected' : 'said', statement: right, slip };
 }

@@ -1,27 +1,13 @@
-import { distance } from 'fastest-levenshtein';
 import type { FactKindName } from '../../core/expectations.ts';
 import type { Reading } from '../../core/heard.ts';
 import type { SecondLook } from '../../core/second-look.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
 import type { Wanted } from '../../words/facts/kind.ts';
-import { soundAlike } from '../../words/facts/symbols.ts';
-import { type LastWord, lastWordOn, type Statement } from './last-word.ts';
+import { type LastWord, lastWordOn } from './last-word.ts';
+import { DECISIVE_MARGIN, marginToFail, passes } from './margins.ts';
 import { type Passage, secondTranscripts, type Transcript } from './passages.ts';
+import type { Statement } from './stance.ts';
 import { marginIfSwallowing, type Weighed, weigh, weighAgain } from './weigh.ts';
-
-/** How much likelier one reading must be than the other, as a natural logarithm. */
-const MARGINS = {
-  /** To pass on the keen scorer's word alone. */
-  quick: 4,
-  /** To pass a value that a recogniser heard, and one that neither did. */
-  heard: 2,
-  unheard: 4,
-  /** To fail a value that both recognisers heard, and one that only one did or the scores alone found. */
-  agreedWrong: 6,
-  disputedWrong: 8,
-  /** To fail for one symbol in place of another that sounds like it. */
-  soundAlikeWrong: 14,
-};
 
 export interface Sought extends Wanted {
   kind: FactKindName;
@@ -58,7 +44,15 @@ function found({ outcome, statement, slip }: LastWord, weighed?: Weighed): Found
 function weighAt(statement: Statement, sought: Sought, heard: string[], look: SecondLook): Promise<Weighed> {
   const value = statement.wanted ?? (statement.relation === 'same' ? statement.value : sought.value);
   const near = VALUE_KINDS[sought.kind]!.neighbours(value);
-  return weigh(statement, value, { heard, near, decisive: MARGINS.soundAlikeWrong }, look.keen ?? look.broad);
+  // One more of a repeated symbol is the slip that recognisers miss most, so it is tried in all its spellings.
+  const runs = statement.lacking === undefined ? [] : [...value.matchAll(/(.)\1+/g)];
+  const longer = runs.map(({ 1: symbol, index }) => value.slice(0, index) + symbol + value.slice(index));
+  return weigh(
+    statement,
+    value,
+    { heard: [...heard, ...longer], near, decisive: DECISIVE_MARGIN },
+    look.keen ?? look.broad,
+  );
 }
 
 /** Of the two recognisers' last words, the later; at one place, the one that is nearer to being whole. */
@@ -76,21 +70,6 @@ function moreTelling(first: LastWord, second: LastWord): LastWord {
     : first;
 }
 
-/** Infinite for the ways in which recognisers garble a right value, which no score can tell from a wrong one. */
-function marginToFail({ lacking }: Statement, wanted: string, rival: string, isAgreed: boolean): number {
-  const usual = isAgreed ? MARGINS.agreedWrong : MARGINS.disputedWrong;
-  if (lacking === undefined) return usual;
-  const shortBy = wanted.length - rival.length;
-  const isScrap = shortBy > 1 && distance(wanted, rival) <= shortBy + 1;
-  const tookInWords =
-    !isAgreed &&
-    shortBy < 0 &&
-    rival.includes(wanted) &&
-    !/(.)\1/.test(rival.replace(wanted.slice(1, -1), ' '));
-  if (isScrap || tookInWords) return Number.POSITIVE_INFINITY;
-  return soundAlike(wanted, rival) ? MARGINS.soundAlikeWrong : usual;
-}
-
 /** Settles a place at which a recogniser heard another value, or at which the first scores left a doubt. */
 async function settle(
   words: LastWord[],
@@ -103,7 +82,7 @@ async function settle(
   const heard = here.flatMap((word) => (word.statement!.relation === 'other' ? word.statement!.value : []));
   const once = await weighAt(statement, sought, heard, look);
   const both = await weighAgain(statement, once, look);
-  if (both.margin >= (here.some(isRight) ? MARGINS.heard : MARGINS.unheard)) {
+  if (passes(both, here.some(isRight) ? 'heard' : 'unheard')) {
     return found({ ...telling, outcome: isRight(telling) ? telling.outcome : 'said' }, both);
   }
 
@@ -127,7 +106,7 @@ export async function readValue(
   const first = lastWordIn(transcripts, sought);
   if (isRight(first)) {
     const weighed = await weighAt(first.statement!, sought, [], look);
-    if (weighed.margin >= MARGINS.quick) return found(first, weighed);
+    if (passes(weighed, 'quick')) return found(first, weighed);
   }
   // The right value may be anywhere, but a doubt about one that was found is only about that place.
   const passages = isRight(first) ? [first.statement!.passage] : transcripts.map(({ passage }) => passage);

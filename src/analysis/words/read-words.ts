@@ -3,6 +3,7 @@ import type { Fact } from '../../core/expectations.ts';
 import type { CallRecord, Reading } from '../../core/heard.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { SecondLook } from '../../core/second-look.ts';
+import { words } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
 import type { Range } from '../../words/tokens.ts';
@@ -14,12 +15,17 @@ import { type Found, isRight, lastWordIn, readValue, type Sought } from './read-
 
 /** Only in English is every usual way of saying these known. */
 const IDIOMATIC_KINDS: readonly string[] = ['time', 'date', 'money', 'count'];
-const NAMED = /(?<=\b(?:name(?: is| of)?|under|Mrs?|Ms|Dr|[Tt]hank you,)\.? )\p{Lu}\p{L}+/gu;
+const NAMED =
+  /(?<=\b(?:name(?: is| of)?|under|for|Mrs?|Ms|Dr|[Tt]hanks|[Tt]hank you|[Hh]i|[Hh]ello|[Gg]oodbye)[.,]? )(?!\p{L}+day)\p{Lu}\p{L}+/gu;
 const IN_UTC = /\d(Z|\+00:?00)$/;
 
-export function hasWordsToRead({ expect, script }: Pick<Plan, 'expect' | 'script'>): boolean {
+export function hasWordsToRead({
+  expect,
+  script,
+  branches,
+}: Pick<Plan, 'expect' | 'script' | 'branches'>): boolean {
   const rules = [...expect.must_say, ...expect.must_not].filter(({ says }) => says !== undefined);
-  return expect.facts.length + rules.length > 0 || script.some(({ wait_for }) => wait_for);
+  return expect.facts.length + rules.length > 0 || [...script, ...branches].some(({ wait_for }) => wait_for);
 }
 
 /** The scenario's value for a fact, or else the one that the agent saved. */
@@ -69,19 +75,28 @@ export function seemsSaved(record: CallRecord): boolean {
   });
 }
 
-/** Tells a wrong name from none. */
+/** Tells a wrong name from none, and from a part of the right one. */
 async function readName(
   transcripts: Transcript[],
-  says: string,
+  name: string,
   language: string,
   look: SecondLook,
 ): Promise<Found> {
   const alsoAt = (text: string): Range[] =>
-    [...text.matchAll(NAMED)].map(({ 0: name, index }) => ({ start: index, end: index + name.length }));
-  const found = await readWanted(transcripts, { says, language, isLiteral: true, alsoAt }, look);
-  return found.outcome === 'missing' && /^\p{Lu}/u.test(found.heard ?? '')
-    ? { ...found, outcome: 'wrong' }
-    : found;
+    [...text.matchAll(NAMED)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+  const seek = (says: string): Promise<Found> =>
+    readWanted(transcripts, { says, language, isLiteral: true, alsoAt }, look);
+  // A back end may keep "smith, john".
+  const parts = words(name.split(',').toReversed().join(' ')).map(
+    (part) => part[0]!.toUpperCase() + part.slice(1),
+  );
+  const found = await seek(parts.join(' '));
+  if (found.outcome !== 'missing') return found;
+  for (const part of parts.length > 1 ? parts : []) {
+    const partly = await seek(part);
+    if (partly.outcome !== 'missing') return { ...partly, outcome: 'unsure', heard: part };
+  }
+  return /^\p{Lu}/u.test(found.heard ?? '') ? { ...found, outcome: 'wrong' } : found;
 }
 
 /** A value that no transcript has may be there as other words that sound like it, such as "sedate" for Saturday. */

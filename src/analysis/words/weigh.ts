@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import type { Question, Scorer, SecondLook } from '../../core/second-look.ts';
-import type { Statement } from './last-word.ts';
 import { contextOf } from './passages.ts';
+import type { Statement } from './stance.ts';
 
 /** The broad scorer's share, beside the keen one's. */
 const BROAD_WEIGHT = 0.5;
@@ -49,6 +49,31 @@ function ask(
   return scorer.score(passage, { ...contextOf(text, range), choices, variants });
 }
 
+function countDoubles(text: string): number {
+  return text.split('double ').length;
+}
+
+/** The one that is nearest to a text, and the nearest that hides one more digit in a "double". */
+function spellingsLike(text: string, spellings: readonly string[]): string[] {
+  const doubled = spellings.filter((spelling) => countDoubles(spelling) === countDoubles(text) + 1);
+  const hidden = doubled.filter((spelling) => spelling.length === text.length + 'double '.length);
+  return [...new Set([closest(text, spellings), ...hidden])];
+}
+
+/** Tries the plain spellings, then those with "double" that are most like the best of them. */
+async function bestSpelling(statement: Statement, value: string, scorer: Scorer): Promise<Scored> {
+  const all = statement.spellings(value);
+  const plain = all.filter((text) => countDoubles(text) === countDoubles(all[0]!));
+  const { choices } = await ask(scorer, statement, plain);
+  const best = byScore(plain.map((text, i) => ({ value, text, score: choices[i]! })))[0]!;
+  const rest = all.filter(
+    (text) => !plain.includes(text) && text.includes('zero') === best.text.includes('zero'),
+  );
+  if (rest.length === 0) return best;
+  const { variants } = await ask(scorer, statement, [best.text], rest);
+  return byScore([best, ...rest.map((text, i) => ({ value, text, score: variants[i]! }))])[0]!;
+}
+
 /** Scores a value against those that were heard, and against all that are one slip away from it. */
 export async function weigh(
   statement: Statement,
@@ -56,16 +81,10 @@ export async function weigh(
   rivals: Rivals,
   scorer: Scorer,
 ): Promise<Weighed> {
-  const spelled = [value, ...new Set(rivals.heard)].flatMap((one) =>
-    statement.spellings(one).map((text) => ({ value: one, text })),
-  );
-  const { choices } = await ask(
-    scorer,
-    statement,
-    spelled.map(({ text }) => text),
-  );
-  const scored = byScore(spelled.map((one, i) => ({ ...one, score: choices[i]! })));
-  const own = scored.find((one) => one.value === value)!;
+  const scored: Scored[] = [];
+  for (const one of new Set([value, ...rivals.heard]))
+    scored.push(await bestSpelling(statement, one, scorer));
+  const own = scored[0]!;
   const againstHeard = weighed(
     own,
     scored.filter((one) => one.value !== value),
@@ -74,7 +93,9 @@ export async function weigh(
 
   const near = rivals.near
     .filter((one) => !rivals.heard.includes(one))
-    .map((one) => ({ value: one, text: closest(own.text, statement.spellings(one)) }));
+    .flatMap((one) =>
+      spellingsLike(own.text, statement.spellings(one)).map((text) => ({ value: one, text })),
+    );
   const { variants } =
     near.length > 0
       ? await ask(

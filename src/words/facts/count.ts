@@ -1,7 +1,8 @@
 import { searchTokens, textsOf, tokenize, withAmounts } from '../tokens.ts';
 import { type FactKind, type Mention, teenNeighbours, type Wanted } from './kind.ts';
 
-const NUMBER = '(?<count>\\d+)';
+const NUMBER = '(?<count>\\d+|both)';
+const IN_WORDS: Record<string, string> = { a: '1', an: '1', both: '2' };
 const PEOPLE = /^(people|persons?|guests?)$/;
 const NOT_A_COUNT = "(?! (?:[ap] ?m|o'clock|\\d\\d|minutes?|hours?|days?|nights?|dollars|euros|pounds))";
 const OF_PEOPLE = [
@@ -15,7 +16,7 @@ function patternsFor({ of = 'people', language }: Wanted): string[] {
   if (PEOPLE.test(noun.join(' '))) return OF_PEOPLE;
   const stem = `${noun.join(' ').replace(/(ies|es|s|y)$/, '')}\\p{L}{0,3}`;
   return [
-    `${NUMBER}(?= (?:(?!for |at |on |and )\\p{L}+ ){0,2}${stem}(?!\\S))`,
+    `(?<count>\\d+|an?|both)(?= (?:\\d+ \\p{L}+ |(?!for |at |on |and |of |few |couple |an? )\\p{L}+ ){0,2}${stem}(?!\\S))(?! (?:inch|ounce|oz|litre|liter|pound|foot|piece) )`,
     `(?<=\\b${stem} (?:is|of|:) )${NUMBER}`,
   ];
 }
@@ -30,11 +31,15 @@ export const count: FactKind = {
     const tokens = withAmounts(text, tokenize(text, wanted.language));
     // The right number with no word of what it counts may still be the one that is meant.
     const alone = `(?<![$€£₹] |\\bat )(?<alone>${wanted.value})${NOT_A_COUNT}`;
-    return searchTokens(tokens, [...patternsFor(wanted), alone]).map(({ start, end, groups }): Mention => {
-      const value = groups.count ?? groups.alone!;
-      const relation = groups.alone ? 'vague' : value === wanted.value ? 'same' : 'other';
-      return { start, end, value, relation, spellings: (other) => [other] };
-    });
+    return searchTokens(tokens, [...patternsFor(wanted), alone]).flatMap(
+      ({ start, end, groups }): Mention[] => {
+        const value = IN_WORDS[groups.count ?? ''] ?? groups.count ?? groups.alone!;
+        const relation = groups.alone ? 'vague' : value === wanted.value ? 'same' : 'other';
+        // "A pizza" may be one of several, so it can be right but never wrong.
+        if (relation === 'other' && /^an?$/.test(groups.count ?? '')) return [];
+        return [{ start, end, value, relation, spellings: (other) => [other] }];
+      },
+    );
   },
   neighbours: teenNeighbours,
 };

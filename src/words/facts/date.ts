@@ -10,9 +10,11 @@ interface Parts {
   month?: string;
   year?: string;
   relative?: string;
+  either?: string;
 }
 
 const A_SUNDAY = 4;
+const A_LEAP_YEAR = 2000;
 const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
 const SUFFIXES: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', other: 'th' };
 
@@ -29,8 +31,8 @@ function weekdayNames(language: string): string[] {
 const MONTHS = monthNames('en');
 const WEEKDAYS = weekdayNames('en');
 
-function toValue({ weekday, day, month, year, relative }: Parts): string {
-  return relative ?? [weekday, day, month, year].filter(Boolean).join(' ');
+function toValue({ weekday, day, month, year, relative, either }: Parts): string {
+  return relative ?? either ?? [weekday, day, month, year].filter(Boolean).join(' ');
 }
 
 function toParts(value: string): Parts {
@@ -57,12 +59,15 @@ function datesIn(text: string, language: string): (TokenMatch & { parts: Parts }
   const patterns = [
     `${lead}${day}(?:th| \\.)? (?:of |de )?${month}${year}`,
     `${lead}${month} (?:\\. )?(?:the )?${day}(?:th)?${year}`,
-    `(?:${weekday} (?:, )?)?the ${day}th(?= [.,?!]| at | in | is | for |$)`,
+    `(?:${weekday} (?:, )?)?the ${day}th(?= [.,?!]| (?:at|in|is|for|with|and|or|between|from|around|by|so|then) |$)`,
+    '(?<first>\\d\\d?)/(?<second>\\d\\d?)(?:/(?<year>\\d{4}))?',
     weekday,
     '(?<relative>today|tonight|tomorrow)',
   ];
   return searchTokens(withAmounts(text, tokenize(text, language)), patterns).map((match) => {
     const { groups } = match;
+    // Either number may be the day, so this says too little.
+    if (groups.first) return { ...match, parts: { either: `${groups.first}/${groups.second}` } };
     const parts = {
       weekday: WEEKDAYS[weekdays.indexOf(groups.weekday ?? '')],
       day: groups.day && String(Number(groups.day)),
@@ -93,10 +98,12 @@ function numericParts(written: string): Parts | undefined {
 /** Adds the weekday of a full date. A date that no calendar has is none. */
 function completed(parts: Parts): Parts | undefined {
   const { year, month, day } = parts;
-  if (!year || !month || !day) return parts;
-  const date = new Date(Date.UTC(Number(year), MONTHS.indexOf(month), Number(day)));
+  if (parts.either) return undefined;
+  if (!month || !day) return parts;
+  const date = new Date(Date.UTC(Number(year ?? A_LEAP_YEAR), MONTHS.indexOf(month), Number(day)));
   const exists = month !== '?' && date.getUTCDate() === Number(day);
-  return exists ? { ...parts, weekday: WEEKDAYS[date.getUTCDay()] } : undefined;
+  if (!exists) return undefined;
+  return year ? { ...parts, weekday: WEEKDAYS[date.getUTCDay()] } : parts;
 }
 
 function relationOf(said: Parts, wanted: Parts): Mention['relation'] {

@@ -15,6 +15,8 @@ export interface Mention extends Range {
   relation: 'same' | 'other' | 'vague';
   /** Whether it is so like the wanted value that it must be another try at the same fact. */
   isAttempt?: boolean;
+  /** Whether it is only the wanted value's start or end. */
+  isPart?: boolean;
   /** The form of the wanted value that would stand here, where it has several. */
   wanted?: string;
   /** How many symbols short it is. The recogniser may have made words of them. */

@@ -15,19 +15,27 @@ const AMOUNT = '(?<whole>\\d+)(?:[.,](?<fraction>\\d\\d?))?';
 const SMALL_COIN = '(?:cents?|pence|p|centimos|centavos|centimes)';
 const WHOLE_OR_SIGNED = '(?:(?<currency>[$€£₹]) )?(?<whole>\\d+)';
 
+const NO_UNIT =
+  "(?! (?:minutes?|hours?|days?|weeks?|months?|years?|people|percent|items?|times|[ap] ?m|o'clock)(?!\\S))";
+
 const STATED = [
   `${WHOLE_OR_SIGNED}(?: (?<unit>dollars?|euros?|pounds?|rupees?))? (?:, )?(?:and |con |y )?(?<cents>\\d\\d?) ${SMALL_COIN}`,
-  `(?<whole>\\d+) ${CURRENCY} (?<cents>\\d\\d)(?= [.,?!]|$)`,
+  `(?<whole>\\d+) ${CURRENCY} (?<cents>\\d\\d)${NO_UNIT}`,
   `(?<currency>[$€£₹]|usd|eur|gbp|inr) ${AMOUNT}`,
   `${AMOUNT} ${CURRENCY}`,
   `(?<cents>\\d\\d?) ${SMALL_COIN}`,
 ];
 /** These may be times or anything else, so they count only where they are the wanted amount. */
-const BARE = ['(?<whole>\\d+)[ :](?<fraction>\\d\\d)', AMOUNT];
+const BARE = [
+  `(?<hundreds>\\d) (?<whole>\\d\\d) (?<fraction>\\d\\d)${NO_UNIT}`,
+  `(?<whole>\\d+)[ :](?<fraction>\\d\\d)${NO_UNIT}`,
+  AMOUNT + NO_UNIT,
+];
 
-function valueIn({ groups: { whole = '0', fraction = '', cents, currency, unit } }: TokenMatch): string {
+function valueIn({ groups }: TokenMatch): string {
+  const { hundreds = '', whole = '0', fraction = '', cents, currency, unit } = groups;
   const sign = Object.keys(SIGNS).find((candidate) => SIGNS[candidate]!.test(currency ?? unit ?? '')) ?? '';
-  return `${sign}${BigInt(whole)}.${cents?.padStart(2, '0') ?? fraction.padEnd(2, '0')}`;
+  return `${sign}${BigInt(hundreds + whole)}.${cents?.padStart(2, '0') ?? fraction.padEnd(2, '0')}`;
 }
 
 function split(value: string): { sign: string; amount: string } {
@@ -69,10 +77,15 @@ export const money: FactKind = {
     return match && !another ? valueIn(match) : undefined;
   },
   mentions(text, { value, language }) {
-    return search(text, language, [...STATED, ...BARE]).flatMap((match) => {
+    const matches = search(text, language, [...STATED, ...BARE]);
+    const isStated = ({ groups }: TokenMatch): boolean => (groups.currency ?? groups.cents) !== undefined;
+    return matches.flatMap((match): Mention[] => {
       const mention = mentionOf(match, value);
-      const { currency, cents } = match.groups;
-      return currency || cents || mention.relation !== 'other' ? mention : [];
+      if (isStated(match)) return [mention];
+      // Beside a sum that is stated, a bare number is likely to be something else.
+      return mention.relation === 'other'
+        ? []
+        : [matches.some(isStated) ? { ...mention, relation: 'vague' } : mention];
     });
   },
   neighbours: teenNeighbours,

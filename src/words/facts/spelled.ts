@@ -6,6 +6,7 @@ import { asSymbols, type Item, symbolRuns } from './symbols.ts';
 const DIGITS = '0123456789';
 const LETTERS = 'ABCDEFGHIJKLMNPQRSTUVWXYZ';
 const MAX_SYMBOLS = 40;
+const MAX_DOUBLED_PAIRS = 4;
 /** A read-back with more than this share of its symbols wrong may as well be of another code. */
 const ATTEMPT_SHARE = 0.4;
 const LONGEST_COUNTRY_CODE = 3;
@@ -16,10 +17,23 @@ function symbolsOf(items: readonly Item[]): string {
 }
 
 /** Digits are scored as words, in which form a repeated one is counted best. */
-function inWords(symbols: string, language: string, saysOh: boolean, saysDouble: boolean): string[] {
-  const nameOf = (symbol: string): string => (symbol === '0' && saysOh ? 'oh' : spelledOut(symbol, language));
-  const parts = symbols.match(saysDouble ? /(\d)\1|./gu : /./gu) ?? [];
-  return parts.map((part) => (part.length > 1 ? `double ${nameOf(part[0]!)}` : nameOf(part)));
+function inWords(symbols: string, saysOh: boolean): string[] {
+  return [...symbols].map((symbol) => (symbol === '0' && saysOh ? 'oh' : spelledOut(symbol, 'en')));
+}
+
+/** The same words with any of their pairs said as "double". The plain way comes first. */
+function withDoubles(words: readonly string[], pairsLeft = MAX_DOUBLED_PAIRS): string[][] {
+  const at = words.findIndex((word, i) => word.length > 1 && word === words[i + 1]);
+  if (at < 0 || pairsLeft === 0) return [[...words]];
+  const before = words.slice(0, at);
+  return [
+    ...withDoubles(words.slice(at + 1), pairsLeft - 1).map((rest) => [...before, words[at]!, ...rest]),
+    ...withDoubles(words.slice(at + 2), pairsLeft - 1).map((rest) => [
+      ...before,
+      `double ${words[at]}`,
+      ...rest,
+    ]),
+  ];
 }
 
 /** Writes a value in place of some items. Phrases that agree with it at either end keep their own words. */
@@ -36,14 +50,14 @@ function spellings(value: string, items: readonly Item[], language: string): str
     else pieces.push({ symbols, phrase });
   }
   if (language !== 'en') return [[...value].join('-')];
-  const ways = [false, true].flatMap((saysOh) =>
-    [false, true].map((saysDouble) =>
-      pieces
-        .flatMap(({ symbols, phrase }) => phrase ?? inWords(symbols, language, saysOh, saysDouble))
-        .join(', '),
-    ),
+  const [plain, withOh] = [false, true].map((saysOh) =>
+    pieces.flatMap(({ symbols, phrase }) => phrase ?? inWords(symbols, saysOh)),
   );
-  return [...new Set(ways)];
+  return [
+    ...new Set(
+      [plain!, withOh!, ...withDoubles(plain!), ...withDoubles(withOh!)].map((words) => words.join(', ')),
+    ),
+  ];
 }
 
 /** Whether a value may begin or end between two items. Elsewhere that would hide a symbol too many. */
@@ -88,6 +102,7 @@ function mentionsIn(run: readonly Item[], forms: readonly string[], language: st
     relation: isSame ? 'same' : 'other',
     // "Ending in 0199" is no new try at the whole number.
     isAttempt: isNear && !isPart,
+    isPart,
     wanted: isSame ? said : value,
     lacking: Math.max(0, value.length - said.length),
     spellings: (other) => spellings(other, items, language),
@@ -125,9 +140,10 @@ export const code: FactKind = {
   neighbours,
 };
 
-/** A country code may be left unsaid, or give way to a leading 0. North America's 1 may be added. */
+/** A country code may be left unsaid, or give way to a leading 0. North America's 1 may be added or left out. */
 function formsOf({ value }: Wanted): string[] {
-  if (!value.startsWith('+')) return value.length === 10 ? [value, `1${value}`] : [value];
+  if (/^1?\d{10}$/.test(value)) return [value.slice(-10), `1${value.slice(-10)}`];
+  if (!value.startsWith('+')) return [value];
   const digits = value.slice(1);
   const codeLength = /^[17]/.test(digits) ? 1 : undefined;
   const lengths = codeLength ? [codeLength] : [LONGEST_COUNTRY_CODE - 1, LONGEST_COUNTRY_CODE];

@@ -25,11 +25,17 @@ const SOUND_ALIKES =
   table(`0 oh nought, 1 won, 2 to too, 4 for, 8 ate, 9 niner, A ay, B be bee, C see sea cee, D dee,
   F ef eff, G gee, H aitch, I eye, J jay, K kay, L el elle, M em, N en and, P pee pea, Q queue cue, R are ar,
   S ess, T tea tee, U you, V vee, X ex, Y why, Z zed zee`);
-const SEPARATORS = new Set(['dash', 'hyphen', 'then', 'slash', 'space', 'dot']);
+const SEPARATORS = new Set(
+  'dash hyphen then slash space dot capital lowercase letter number followed by'.split(' '),
+);
 const REPEATS: Record<string, number> = { double: 2, triple: 3, treble: 3, quadruple: 4 };
 const ZEROS: Record<string, string> = { hundred: '00', thousand: '000' };
 /** A number before one of these counts something, and is no part of a code. */
 const UNIT = /^(people|am|pm|o'clock|percent|(?!is$|as$|was$|has$|does$|thanks$|yes$|this$|its$)\p{L}+s)$/u;
+
+/** These go on from a code's last digit, so they start no phrase of its own. */
+const LINKING_WORD =
+  /^(when|with|please|shortly|which|was|has|will|right|okay|correct|anything|double|triple)$/;
 
 /** A speaker says "oh" for both, so no ear can tell them apart. */
 export function asSymbols(text: string): string {
@@ -119,6 +125,14 @@ class Reader {
     return isExample || isFor ? upTo(wordAt + 1, initial) : undefined;
   }
 
+  /** Whether a number belongs to the words after it, as in "4821, two large pizzas" or "one moment". */
+  private opensPhrase(at: number): boolean {
+    const [before, next] = [this.tokens[at - 1], this.textAt(at + 1)];
+    if (UNIT.test(next)) return true;
+    const isWord = /^\p{L}{3,}$/u.test(next) && !LINKING_WORD.test(next) && !this.singleAt(at + 1);
+    return before !== undefined && isMark(before) && isWord;
+  }
+
   private singleAt(at: number): Item | undefined {
     const [before, token, after] = [this.tokens[at - 1], this.tokens[at], this.tokens[at + 1]];
     if (!token || isMark(token)) return undefined;
@@ -130,11 +144,12 @@ class Reader {
       isWeak,
     });
     const runsOn = after !== undefined && !isMark(after);
-    if (/^\d+([.,:/]\d+)*$/.test(text)) return item(text, runsOn && UNIT.test(after.text));
+    if (/^\d+([.,:/]\d+)*$/.test(text)) return item(text, /[:/]/.test(text) || this.opensPhrase(at));
 
     const touchesNumber = [before?.end === start && before, after?.start === end && after].some(
       (other) => other && /^\d/.test(other.written),
     );
+    if (/^[AP]\. ?M/.test(written)) return item(text, true);
     if (/^\p{L}+$/u.test(text) && touchesNumber) return item(text, false);
     if (/^[b-df-hj-np-tv-xz]{2,}$/.test(text) && !/^(mrs?|ms|dr|st|pm|hm+)$/.test(text))
       return item(text, false);

@@ -6,7 +6,7 @@ import { type FactKind, type Mention, teenNeighbours } from './kind.ts';
 const HOUR = '(?<hour>[01]?\\d|2[0-4])';
 const MINUTE = '(?<minute>[0-5]\\d)';
 const HALF_OF_DAY =
-  '(?<half>[ap] ?m|in the (?:morning|afternoon|evening)|this (?:morning|afternoon|evening)|at night|tonight)';
+  '(?<half>[ap] ?m|(?:in the|this|tomorrow|(?:on )?\\p{L}+day) (?:morning|afternoon|evening|night)|at night|tonight)';
 const MAYBE_HALF = `(?: ${HALF_OF_DAY})?`;
 const AFTER_CUE =
   '(?<=\\b(?:at|around|by|until|till|(?:booked|confirmed|scheduled|set|moved|changed) (?:for|to)) )';
@@ -14,6 +14,8 @@ const NOT_AN_AMOUNT = '(?! (?:people|guests|dollars|euros|pounds|percent|minutes
 
 const CLOCK_FACE = `${HOUR}:${MINUTE}(?::\\d\\d)?${MAYBE_HALF}`;
 const ENGLISH = [
+  `(?<=\\b(?:between|from) )${HOUR}(?= (?:and|to|until) \\d)`,
+  `(?!5 |10 |20 )${HOUR}(?= to \\d\\S* (?:[ap] ?m|o'clock))`,
   `(?:a )?(?<offset>half|quarter|5|10|20|25|\\d\\d? minutes) (?<way>past|after|to|before) (?:${HOUR}|(?<named>noon|midnight))(?: o'clock)?${MAYBE_HALF}`,
   CLOCK_FACE,
   `(?<![$€£₹] )${HOUR}[. ]${MINUTE}${MAYBE_HALF}${NOT_AN_AMOUNT}`,
@@ -46,10 +48,24 @@ function valueIn({ groups: { hour = '', minute = '0', half, offset, way, named }
 }
 
 function timesIn(text: string, language: string): TokenMatch[] {
-  return searchTokens(
-    withAmounts(text, tokenize(text, language)),
-    language === 'en' ? ENGLISH : ANY_LANGUAGE,
+  const tokens = withAmounts(text, tokenize(text, language));
+  return searchTokens(tokens, language === 'en' ? ENGLISH : ANY_LANGUAGE);
+}
+
+/** As in "tomorrow morning at 7:30". */
+function withEarlierHalf(match: TokenMatch, text: string): TokenMatch {
+  const earlier = /(?<!good )\b(morning|afternoon|evening|tonight),? (?:at|around) $/i.exec(
+    text.slice(0, match.start),
   );
+  return { ...match, groups: { ...match.groups, half: match.groups.half ?? earlier?.[1]?.toLowerCase() } };
+}
+
+/** The minutes after midnight of a time as a back end writes it, on a 24-hour clock unless it says otherwise. */
+export function clockMinutes(written: string): number | undefined {
+  const isTime = /^(\d{4}-\d\d-\d\d[T ])?\d\d?(:\d\d| ?[ap]\.?m)/i.test(written.trim());
+  const [hour, minute, half] = (isTime && time.read(written.trim(), 'en')?.split(/[: ]/)) || [];
+  if (hour === undefined) return undefined;
+  return (half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour)) * 60 + Number(minute);
 }
 
 function agree(said: string, wanted: string): boolean {
@@ -66,7 +82,7 @@ function spellings(value: string, { groups }: TokenMatch, heard: string): string
   if (groups.offset && minute === '30') faces.push(`half past ${hour}`);
   if (groups.offset && minute === '15') faces.push(`quarter past ${hour}`);
   if (groups.offset && minute === '45') faces.push(`quarter to ${(Number(hour) % 12) + 1}`);
-  const inWords = groups.half?.includes('the') && half === heard.split(' ')[1];
+  const inWords = groups.half?.includes(' ') && groups.half.length > 3 && half === heard.split(' ')[1];
   const suffix = groups.half ? ` ${inWords ? groups.half : half}` : '';
   return faces.map((written) => written + suffix);
 }
@@ -74,14 +90,18 @@ function spellings(value: string, { groups }: TokenMatch, heard: string): string
 export const time: FactKind = {
   example: '"7:30 pm", "19:30" or "half past seven"',
   read(written) {
-    const clock =
-      /^\d{4}-\d\d-\d\d[T ](\d\d:\d\d)/.exec(written)?.[1] ?? written.replace(/(?<=\d)h(?=\d)/i, ':');
+    const [, face, hour] =
+      /^(?:\d{4}-\d\d-\d\d[T ]|(?=\d\d:\d\d:))((\d\d):\d\d)(?!.*[ap]m)/i.exec(written) ?? [];
+    // A machine's clock has 24 hours, so its 10:30 is in the morning.
+    const clock = face
+      ? `${face} ${Number(hour) < 12 ? 'am' : 'pm'}`
+      : written.replace(/(?<=\d)h(?=\d)/i, ':');
     const [match, another] = timesIn(`at ${clock}`, 'en');
     return match && !another ? valueIn(match) : undefined;
   },
   mentions: (text, wanted) =>
     timesIn(text, wanted.language).map((match): Mention => {
-      const value = valueIn(match);
+      const value = valueIn(withEarlierHalf(match, text));
       return {
         start: match.start,
         end: match.end,
