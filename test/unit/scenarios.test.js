@@ -91,13 +91,13 @@ expect:
     [
       "1: Unknown key "trails". Did you mean "trials"?",
       "3: caller.voice cannot be "female_us_9". Did you mean "female_us_1"?",
-      "5: Unknown key "note" in caller.script[1]. Choose from: say, audio, text. Put a line that holds ": " in quotes.",
+      "5: Unknown key "note" in caller.script[1]. Choose from: say, audio, text, wait_for, timeout_s, if, then, else. Put a line that holds ": " in quotes.",
       "5: caller.script[1] needs either "say" or "audio", and not both.",
       "6: "gone.txt" cannot be read.",
       "8: chaos.noise.bed is neither a built-in noise nor a WAV file. Did you mean "street"?",
       "10: Unknown key "bargein" in chaos.events[1]. Did you mean "barge_in"?",
       "11: chaos.events[2].backchannel.after_s must be a plain number, such as 1.5, not "soon".",
-      "11: chaos.events[2].backchannel needs either "turn" or "every", and not both.",
+      "11: chaos.events[2].backchannel needs either "turn" or "every" or "times", and only one.",
       "12: chaos.events[3].jitter.to_s must be later than from_s.",
       "14: expect.thresholds.talk_over_ratio must be at most 1, not 5.",
     ]
