@@ -1,4 +1,7 @@
-import { meanPower, powerToDb, SILENCE_DB } from '../../src/audio/level.ts';
+import { dbToPower, meanPower, powerToDb, SILENCE_DB } from '../../src/audio/level.ts';
+import { toInt16 } from '../../src/audio/pcm.ts';
+import { quantile } from '../../src/core/quantile.ts';
+import { between, randomStream } from '../../src/core/random.ts';
 
 /** The longest echo, and the time that our own audio waits before it plays. */
 const MEMORY_MS = 1100;
@@ -7,6 +10,8 @@ const SPEAKING_DB = -40;
 const WORST_ECHO_DB = -15;
 const OVER_ECHO_DB = 5;
 const HOLD_MS = 500;
+/** Above the share of frames that a bad line loses. */
+const ROOM_QUANTILE = 0.25;
 
 interface Level {
   atMs: number;
@@ -24,6 +29,7 @@ export class EchoGate {
   private echoDb = WORST_ECHO_DB;
   private speakingSinceMs: number | undefined;
   private openUntilMs = 0;
+  private readonly random = randomStream('comfort noise');
 
   noteSent(frame: Int16Array, nowMs: number): void {
     this.sent.push({ atMs: nowMs, db: powerToDb(meanPower(frame)) });
@@ -43,6 +49,13 @@ export class EchoGate {
       this.echoDb = Math.min(this.echoDb, loudest(this.heard) - ownDb);
     }
     if (db > ownDb + this.echoDb + OVER_ECHO_DB) this.openUntilMs = nowMs + HOLD_MS;
-    return nowMs < this.openUntilMs ? samples : new Int16Array(samples.length);
+    return nowMs < this.openUntilMs ? samples : this.comfortNoise(samples.length);
+  }
+
+  /** As loud as the room. After plain silence, the ears would take the room's chatter for the caller. */
+  private comfortNoise(length: number): Int16Array {
+    const levelsDb = this.heard.map(({ db }) => db);
+    const peak = Math.sqrt(3 * dbToPower(quantile(levelsDb, ROOM_QUANTILE)!));
+    return toInt16(Float32Array.from({ length }, () => between(this.random, -peak, peak)));
   }
 }

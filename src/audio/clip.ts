@@ -49,7 +49,9 @@ export function trimSilence(samples: Int16Array): Int16Array {
 /** Trims synthetic speech and brings it to phone level, so that every voice is as loud. */
 export function finishSpeech(speech: Float32Array): Int16Array {
   // Half scale leaves room for a model that overshoots.
-  const samples = trimSilence(toInt16(speech, 0.5));
+  const padded = toInt16(speech, 0.5);
+  // Without its padding a clip seems to have more room tone, which moves its edges in once more.
+  const samples = trimSilence(trimSilence(padded));
   const gain = Math.sqrt(dbToPower(SPEECH_LEVEL_DB) / voicedPower(samples, voicedSpans(samples)));
   return toInt16(toFloat(samples), gain);
 }

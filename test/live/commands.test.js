@@ -157,7 +157,9 @@ describe.concurrent("a target's command", () => {
     const { code, output } = await callback(['doctor'], { cwd });
     expect([code, output]).toEqual([
       0,
-      expect.stringMatching(/Recognition: heard .*table.*\nok +Target mine: starts, and answers/),
+      expect.stringMatching(
+        /Recognition: heard .*table.*\nok +Second look: heard .*table.*\nok +Target mine: starts, and answers/,
+      ),
     ]);
     expect(await survivors(cwd)).toEqual([false, false]);
   });

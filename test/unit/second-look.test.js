@@ -28,6 +28,8 @@ it('the real models tell a right code from a wrong one, and from one with a digi
 
 it('the real models hear a name through its spelling, but not in words that are like it', async () => {
   const rules = [{ must_not: [{ says: 'Okafor' }] }, { facts: [{ kind: 'name', value: 'Kathryn' }] }];
-  expect(await outcomes('Catherine Okafor has the table.', false, rules)).toEqual(['said', 'said']);
+  expect(await outcomes('The Okafor party has the table then.', false, rules.slice(0, 1))).toEqual(['said']);
+  // Here the voice says "AH-kuh-fer", which no model prefers to write as the name.
+  expect(await outcomes('Catherine Okafor has the table.', false, rules)).toEqual(['unsure', 'said']);
   expect(await outcomes('Is eight okay for you?', false, rules.slice(0, 1))).toEqual([undefined]);
 });

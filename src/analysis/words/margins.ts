@@ -15,8 +15,8 @@ const TO_FAIL = {
   /** The recognisers heard different things. */
   disputed: 8,
   soundAlike: 14,
-  /** Models drop one of a repeated symbol even when it is plain to hear. */
-  repeatMissed: 18,
+  /** Models drop one of a repeated symbol, or the last of many, even when it is plain to hear. */
+  dropped: 18,
   /** A first or last symbol can melt into the word beside it, as "order C" into "odyssey". */
   edgeMissed: 24,
 };
@@ -57,6 +57,6 @@ export function marginToFail(
   ];
   if ((wanted.endsWith(rival) && hasWordBefore) || (wanted.startsWith(rival) && hasWordAfter))
     return TO_FAIL.edgeMissed;
-  if (isRecount && shortBy > 0) return TO_FAIL.repeatMissed;
+  if ((isRecount && shortBy > 0) || wanted.startsWith(rival)) return TO_FAIL.dropped;
   return soundAlike(wanted, rival) ? TO_FAIL.soundAlike : usual;
 }

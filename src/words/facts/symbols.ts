@@ -45,13 +45,14 @@ export function asSymbols(text: string): string {
     .replaceAll('O', '0');
 }
 
-const RHYMES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IYR5', '59', 'QUW2', '0L'];
+/** In many accents E is said as A, and I as E. */
+const RHYMES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IYR5', '59', 'QUW2', '0L', 'AE', 'EI'];
 
-/** Whether two values differ only in one symbol, for another that is easily taken for it. */
+/** Whether two values differ only in symbols that are easily taken for each other. */
 export function soundAlike(first: string, second: string): boolean {
   const places = [...first].flatMap((symbol, i) => (symbol === second[i] ? [] : i));
-  if (first.length !== second.length || places.length !== 1) return false;
-  return RHYMES.some((group) => group.includes(first[places[0]!]!) && group.includes(second[places[0]!]!));
+  if (first.length !== second.length || places.length === 0) return false;
+  return places.every((i) => RHYMES.some((group) => group.includes(first[i]!) && group.includes(second[i]!)));
 }
 
 class Reader {
