@@ -15,6 +15,7 @@ chaos:
     - barge_in: { on: agent_reply, turn: 1, after_s: 0.8, say: "Sorry, it's for Saturday evening." }
     # The agent should talk straight through this.
     - backchannel: { on: agent_reply, turn: 2, after_s: 1 }
-# A scenario's own limits replace the profile's:
+# What the agent must say, and limits that replace the profile's:
 # expect:
+#   entities_spoken: [{ time: "7:30 pm" }]
 #   thresholds: { response_latency_p95_s: 1.5, time_to_yield_p95_s: 0.6 }

@@ -17,6 +17,8 @@ const MAX_CLIPPED_SHARE = 0.01;
 /** Past the first of these no voice speaks. Past the second, one does only if the other measure is ordinary. */
 const PITCH_HZ = { low: [62, 82], high: [400, 290] } as const;
 const LETTERS_PER_SECOND = { slow: 11.5, fast: 19 };
+/** A man's voice at 24 kHz, played at 16 kHz, is no deeper than a bass. But no bass drawls this much. */
+const DRAWL = { pitchHz: 92, lettersPerSecond: 10.5 };
 const USUAL_RATES_HZ = [8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
 const PACE_TOLERANCE = 0.03;
 
@@ -85,7 +87,9 @@ function rateDamage(call: Timeline, { pitch_hz: pitchHz }: Quality): Damage[] {
   const isFast = speed !== undefined && speed > LETTERS_PER_SECOND.fast;
   const arrives = rateHz === undefined ? 'in time' : rateHz > call.plan.sample_rate ? 'early' : 'late';
   const signs = (...holds: boolean[]): boolean => holds.filter(Boolean).length >= 2;
-  const tooLow = pitchHz < PITCH_HZ.low[0] || signs(pitchHz < PITCH_HZ.low[1], isSlow, arrives === 'early');
+  const drawls = pitchHz < DRAWL.pitchHz && speed !== undefined && speed < DRAWL.lettersPerSecond;
+  const tooLow =
+    pitchHz < PITCH_HZ.low[0] || drawls || signs(pitchHz < PITCH_HZ.low[1], isSlow, arrives === 'early');
   const tooHigh = pitchHz > PITCH_HZ.high[0] || signs(pitchHz > PITCH_HZ.high[1], isFast, arrives === 'late');
   if (!tooLow && !tooHigh) return [];
   const measured = `${pitchHz} Hz${speed === undefined ? '' : `, ${speed.toFixed(1)} letters a second`}`;
