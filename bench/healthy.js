@@ -66,6 +66,8 @@ const BORNE_OUT = {
   cut_off_caller: ({ at_s }, log) => near(log, /ended the turn/, at_s - 0.5, at_s + 0.2),
   spurious_reply: ({ at_s, end_s }, log) => near(log, / caller: /, at_s - 0.5, end_s + 1),
   false_yield: ({ at_s, end_s }, log) => near(log, / caller: /, at_s, end_s + 2),
+  // It took the caller's first word for nothing, and spoke on.
+  time_to_yield: ({ at_s, end_s }, log) => near(log, / ignored /, at_s, end_s),
   must_say: ({ message }, log) =>
     !spokenBy(log)
       .toLowerCase()

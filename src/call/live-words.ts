@@ -8,7 +8,7 @@ import { round3, toSamples } from '../core/time.ts';
 export type Recognize = (speech: Int16Array, onText: (text: string) => void) => void;
 
 /** Live edges are rough, so a piece is cut wide. */
-const MARGIN_S = { before: 0.12, after: 0.22 };
+const MARGIN_S = 0.12;
 /** Speech is noticed up to this long after it began. */
 const LOOK_BACK_S = 3;
 
@@ -42,9 +42,9 @@ export class LiveWords {
 
   follow({ onsetS = 0, lastSoundS = 0, heardUntilS }: SpeechTracker): void {
     const handledUntilS = this.pieces.at(-1)?.endS ?? 0;
-    if (lastSoundS > handledUntilS) this.startS ??= Math.max(handledUntilS, onsetS - MARGIN_S.before);
+    if (lastSoundS > handledUntilS) this.startS ??= Math.max(handledUntilS, onsetS - MARGIN_S);
     if (this.startS !== undefined && heardUntilS - lastSoundS >= this.pauseS) {
-      const piece: Piece = { startS: this.startS, endS: lastSoundS + MARGIN_S.after };
+      const piece: Piece = { startS: this.startS, endS: lastSoundS + MARGIN_S };
       this.pieces.push(piece);
       this.startS = undefined;
       this.recognize(this.audio.read(toSamples(piece.startS), toSamples(piece.endS)), (text) => {

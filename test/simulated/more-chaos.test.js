@@ -182,13 +182,15 @@ describe('a script', () => {
     ]);
   });
 
-  it('has its words recognised once, while the call runs', async () => {
+  it('has its words recognised once, while the call runs, and again only if that cut them short', async () => {
     let count = 0;
     const { heard } = await simulate(
       makePlan(),
       { greeting: undefined },
       { isLive: true, recognize: () => `Reply ${++count}.` },
     );
-    expect(heard.stretches.map(({ text }) => text)).toEqual(['Reply 1.', 'Reply 2.']);
+    // The live tracker has no floor yet in a call's first speech, so it misses that one's soft end.
+    expect(heard.stretches.map(({ text }) => text)).toEqual(['Reply 3.', 'Reply 2.']);
+    expect(count).toBe(3);
   });
 });

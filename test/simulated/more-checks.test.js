@@ -174,7 +174,7 @@ describe('audio_damage', () => {
   it('fails a bass that drawls, but not one that speaks at an easy pace', async () => {
     const tenor = speech(1.4, { fadeS: 0.1 });
     const bass = Int16Array.from({ length: 64_000 }, (_, i) => tenor[Math.floor(i * 0.35)]);
-    const saying = (text) => ({ recognize: () => text });
+    const saying = (text) => ({ recognize: hearing([bass, text]) });
     expect(await damageOf(bass, saying('We will be very happy to see you both on Friday.'))).toEqual([
       expect.stringMatching(/^fail: .*too deep and slow/),
     ]);
