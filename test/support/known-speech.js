@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { concat } from '../../src/audio/pcm.ts';
-import { ownWavSamples } from '../../src/audio/wav.ts';
+import { concat } from '../../dist/src/audio/pcm.js';
+import { ownWavSamples } from '../../dist/src/audio/wav.js';
 import { REPOSITORY } from './cli.js';
 
 /** "A table for two, please.", about 1.4 s. It gives tests real speech with no synthesis. */

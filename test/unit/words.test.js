@@ -31,6 +31,7 @@ describe('a fact', () => {
     ],
     ['time', '2027-01-09T07:05:00', ['seven oh five', 'five past seven', '7:05 a.m.']],
     ['time', '12:45 pm', ['a quarter to one', 'twelve forty-five']],
+    ['time', '11:15', ['at quarter, past eleven.']],
     ['time', '8 pm', ["eight o'clock", 'at eight.', '8pm', 'eight tonight']],
     ['time', '12:00 pm', ['at noon']],
     [

@@ -17,6 +17,8 @@ import { type Found, isRight, lastWordIn, readValue, type Sought } from './read-
 const IDIOMATIC_KINDS: readonly string[] = ['time', 'date', 'money', 'count'];
 const NAMED =
   /(?<=\b(?:name(?: is| of)?|under|for|Mrs?|Ms|Dr|[Tt]hanks|[Tt]hank you|[Hh]i|[Hh]ello|[Gg]oodbye)[.,]? )(?!\p{L}+day)\p{Lu}\p{L}+/gu;
+/** A recogniser may write a strange name as a few plain words. */
+const GARBLED = /(?<=\b(?:name(?: is| of)?|under) )(?:[ -]?\p{Ll}+\b){1,3}(?=[.,?!]|$)/gu;
 const IN_UTC = /\d(Z|\+00:?00)$/;
 
 export function hasWordsToRead({
@@ -83,7 +85,10 @@ async function readName(
   look: SecondLook,
 ): Promise<Found> {
   const alsoAt = (text: string): Range[] =>
-    [...text.matchAll(NAMED)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+    [...text.matchAll(NAMED), ...text.matchAll(GARBLED)].map(({ 0: found, index }) => ({
+      start: index,
+      end: index + found.length,
+    }));
   const seek = (says: string): Promise<Found> =>
     readWanted(transcripts, { says, language, isLiteral: true, alsoAt }, look);
   // A back end may keep "smith, john".

@@ -16,7 +16,7 @@ const CLOCK_FACE = `${HOUR}:${MINUTE}(?::\\d\\d)?${MAYBE_HALF}`;
 const ENGLISH = [
   `(?<=\\b(?:between|from) )${HOUR}(?= (?:and|to|until) \\d)`,
   `(?!5 |10 |20 )${HOUR}(?= to \\d\\S* (?:[ap] ?m|o'clock))`,
-  `(?:a )?(?<offset>half|quarter|5|10|20|25|\\d\\d? minutes) (?<way>past|after|to|before) (?:${HOUR}|(?<named>noon|midnight))(?: o'clock)?${MAYBE_HALF}`,
+  `(?:a )?(?<offset>half|quarter|5|10|20|25|\\d\\d? minutes)(?: ,(?= past))? (?<way>past|after|to|before) (?:${HOUR}|(?<named>noon|midnight))(?: o'clock)?${MAYBE_HALF}`,
   CLOCK_FACE,
   `(?<![$€£₹] )${HOUR}[. ]${MINUTE}${MAYBE_HALF}${NOT_AN_AMOUNT}`,
   `${HOUR} (?:oh|o|0) (?<minute>\\d)${MAYBE_HALF}${NOT_AN_AMOUNT}`,
