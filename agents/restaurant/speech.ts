@@ -11,7 +11,7 @@ import { PHRASES } from './phrases.ts';
 import { SPANISH_PHRASES } from './spanish.ts';
 
 /** Raise this when the same text would come out otherwise. */
-const RENDER_VERSION = 3;
+const RENDER_VERSION = 4;
 
 /** The models that all of the agent's calls share. */
 export interface Speech {

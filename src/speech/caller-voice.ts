@@ -8,7 +8,7 @@ import { MODELS } from './models.ts';
 import { Worker } from './worker.ts';
 
 /** Raise this when the same text would come out as other samples. */
-const RENDER_VERSION = 1;
+const RENDER_VERSION = 2;
 
 /** Speaks callers' lines. The model is fetched, checked and loaded only for a line that is not cached. */
 export class CallerVoice {
