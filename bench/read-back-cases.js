@@ -8,7 +8,7 @@ const SOUND_ALIKES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IY', '59', 'QU2'];
 const DIGIT_WORDS = 'zero one two three four five six seven eight nine'.split(' ');
 const EXAMPLES = { B: 'Bravo', D: 'Delta', M: 'Mike', N: 'November', P: 'Peter', S: 'Sugar', T: 'Tango' };
 
-/** The second look was tuned on the first two sets, so only `held-out` says how well it does. */
+/** The second look was tuned on the first three sets, so only `held-out` says how well it does. */
 export const SETS = {
   tuning: {
     voices: ['af_heart', 'am_michael', 'bf_emma', 'em_alex', 'piper'],
@@ -20,7 +20,7 @@ export const SETS = {
     code: ['That was order #.', 'Quote # when you arrive.', 'So the ticket number is #. Anything else?'],
     phone: ['You can reach the clinic at #.', 'We will text # shortly.', 'Let me repeat that: #.'],
   },
-  'held-out': {
+  'accent-tuning': {
     voices: ['hf_alpha', 'hm_omega', 'ef_dora', 'piper', 'human'],
     code: [
       'Your confirmation is #.',
@@ -28,6 +28,19 @@ export const SETS = {
       'The claim is filed as #. Goodbye.',
     ],
     phone: ['Our front desk is on #.', 'Is # still the best number?', 'I have changed it to #, thanks.'],
+  },
+  'held-out': {
+    voices: ['af_sarah', 'am_onyx', 'bf_isabella', 'bm_lewis', 'if_sara', 'human'],
+    code: [
+      'The parcel is tracked under #.',
+      'Use voucher # before Sunday.',
+      'Thank you, I found policy #. How can I help?',
+    ],
+    phone: [
+      'The engineer will ring from #.',
+      'Shall I send the link to #?',
+      'For billing, dial # during office hours.',
+    ],
   },
 };
 
@@ -38,7 +51,8 @@ function drawValue(kind, random) {
     const fresh = pick(random, kind === 'code' && random() < 0.5 ? LETTERS : DIGITS);
     symbols.push(symbols.length > 0 && random() < 0.12 ? symbols.at(-1) : fresh);
   }
-  return symbols.join('');
+  // North America's leading 1 may be added or left out, so one more of it would be no slip.
+  return length === 10 && symbols[0] === '1' ? drawValue(kind, random) : symbols.join('');
 }
 
 /** One symbol for another, which is a sound-alike in one case of four if there is any. */

@@ -4,7 +4,6 @@ import { readBackCases } from './read-back-cases.js';
 import { speakAll } from './voices.js';
 
 const SENTENCES = 250;
-const MISCOUNTED_ONE_IN = 4;
 const VERDICTS = { said: 'pass', corrected: 'pass', unsure: 'review' };
 
 /** Judges each case's recording clean and through a phone line, against each of its expectations. */
@@ -26,24 +25,21 @@ export async function judgeAll(cases, expectationsOf) {
 }
 
 export function judgeReadBacks(cases) {
-  const expectationsOf = ({ kind, value, slip, miscount }, index) =>
-    [value, slip, ...(index % MISCOUNTED_ONE_IN === 0 ? [miscount] : [])].map((wanted) => ({
-      facts: [{ kind, value: wanted }],
-    }));
+  const expectationsOf = ({ kind, value, slip, miscount }) =>
+    [value, slip, miscount].map((wanted) => ({ facts: [{ kind, value: wanted }] }));
   return judgeAll(cases, expectationsOf);
 }
 
 export default async function readBacks({ seed }) {
   const judged = await judgeReadBacks(readBackCases('held-out', SENTENCES, seed));
   const row = (name, side, verdicts, atMost) => {
-    const all = judged.filter(({ readings }) => readings[side]);
     const counted = (wanted) =>
-      all.filter(({ readings }) => wanted.includes(VERDICTS[readings[side][0].outcome] ?? 'fail'));
+      judged.filter(({ readings }) => wanted.includes(VERDICTS[readings[side][0].outcome] ?? 'fail'));
     const hits = counted(verdicts);
     for (const { voice, text, readings } of atMost === 0 ? hits : [])
       console.error(name, voice, text, readings[side][0]);
-    const detail = `${hits.length} of ${all.length}; ${counted(['review']).length} sent to review`;
-    return { name: `${name} (%)`, value: (100 * hits.length) / all.length, atMost, detail };
+    const detail = `${hits.length} of ${judged.length}; ${counted(['review']).length} sent to review`;
+    return { name: `${name} (%)`, value: (100 * hits.length) / judged.length, atMost, detail };
   };
   return [
     row('right read-backs failed', 0, ['fail'], 0),

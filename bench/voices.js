@@ -4,11 +4,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSpeech } from '../dist/agents/restaurant/speech.js';
 import { concat } from '../dist/src/audio/pcm.js';
+import { VOICES } from '../dist/src/core/voices.js';
 import { CallerVoice } from '../dist/src/speech/caller-voice.js';
 import { ClipCache } from '../dist/src/speech/clip-cache.js';
+import { modelPaths } from '../dist/src/speech/models.js';
+import { Worker } from '../dist/src/speech/worker.js';
 import { REPOSITORY } from '../test/support/cli.js';
 
 const CACHE_DIR = join(REPOSITORY, '.callback', 'cache');
+const GUEST_DIR = join(REPOSITORY, 'bench', 'kokoro-voices');
 const SENTENCES = [
   'Absolutely, there is a direct flight to Lisbon on Thursday at half past six.',
   'The pharmacy has your prescription ready and it closes at eight tonight.',
@@ -59,6 +63,20 @@ function humanReadBack({ value, text }) {
   return concat(pieces);
 }
 
+/** Kokoro voices that the package does not have, so that nothing in it was tuned on them. */
+class GuestVoices {
+  worker = new Worker('src/speech/workers/kokoro.js');
+
+  speak(text, voice) {
+    const stylePath = join(GUEST_DIR, `${voice}.bin`);
+    const task = { paths: modelPaths('kokoro', process.env), stylePath, rate: 1, text };
+    const accent = voice.startsWith('b') ? 'en' : 'en-us';
+    return new ClipCache(CACHE_DIR).get(['guest', voice, text], () =>
+      this.worker.run('speak', { ...task, accent }),
+    );
+  }
+}
+
 /** A clip for each `{voice, text}`. The human voice can only spell a `value`. */
 export async function speakAll(cases) {
   if (!existsSync(HUMAN_DIR))
@@ -67,15 +85,15 @@ export async function speakAll(cases) {
   const kokoro = new CallerVoice(new ClipCache(CACHE_DIR), options);
   const needsPiper = cases.some(({ voice }) => voice === 'piper');
   const piper = needsPiper ? await loadSpeech(CACHE_DIR, options, console.error) : undefined;
+  const guests = new GuestVoices();
+  const speak = (one) => {
+    if (one.voice === 'human') return humanReadBack(one);
+    if (one.voice === 'piper') return piper.speak(one.text);
+    return (one.voice in VOICES ? kokoro : guests).speak(one.text, one.voice, 1);
+  };
   const clips = [];
-  for (const one of cases) {
-    if (one.voice === 'human') clips.push(humanReadBack(one));
-    else
-      clips.push(
-        await (one.voice === 'piper' ? piper.speak(one.text) : kokoro.speak(one.text, one.voice, 1)),
-      );
-  }
-  await Promise.all([kokoro.close(), piper?.close()]);
+  for (const one of cases) clips.push(await speak(one));
+  await Promise.all([kokoro.close(), piper?.close(), guests.worker.close()]);
   return clips;
 }
 

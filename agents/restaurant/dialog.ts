@@ -52,7 +52,9 @@ export class Dialog implements Conversation {
 
   isTelling(said: string): boolean {
     const isExpected = ['askName', 'askCode'].includes(this.asked) && !isNoise(said);
-    return isExpected || /\bhello\b/i.test(said) || Object.values(understand(said)).some(Boolean);
+    return (
+      isExpected || /\b(hello|sorry|wait)\b/i.test(said) || Object.values(understand(said)).some(Boolean)
+    );
   }
 
   respond(said: string): string[] {

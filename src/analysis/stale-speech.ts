@@ -21,7 +21,7 @@ function opensWithRest(answer: readonly string[], rest: readonly string[]): bool
   const runAt = (text: readonly string[], from: number): string =>
     text.slice(from, from + TELLING_WORDS).join(' ');
   const shifts = [...Array(SHIFT_WORDS + 1).keys()].filter((from) => from + TELLING_WORDS <= rest.length);
-  const opensAlike = shifts.some((from) => [0, 1].some((own) => runAt(answer, own) === runAt(rest, from)));
+  const opensAlike = shifts.some((from) => [0, 1, 2].some((own) => runAt(answer, own) === runAt(rest, from)));
   return opensAlike && answer.filter((word) => !rest.includes(word)).length >= TELLING_WORDS;
 }
 

@@ -1,9 +1,12 @@
+import type { Tensor } from 'onnxruntime-node';
 import { VAD_INPUT_SAMPLES, VAD_WINDOW_SAMPLES, VadInput } from '../audio/vad-input.ts';
 import { floats, floatsOf, sessionFor } from './onnx.ts';
 import { QUIET_PROBABILITY, STATE_SIZE } from './vad-batch.ts';
 
 /** About 1 s. After a block with no speech the state is reset, as it drifts on long streams. */
 const BLOCK_WINDOWS = 32;
+/** In long speech too it drifts, until whole words are missed. So a block that peaks under this is heard afresh. */
+const SURE_PROBABILITY = 0.9;
 
 /** Silero's speech probability for each 32 ms of a whole recording. */
 export async function speechProbabilities(modelPath: string, samples: Int16Array): Promise<Float32Array> {
@@ -11,19 +14,28 @@ export async function speechProbabilities(modelPath: string, samples: Int16Array
   const probabilities = new Float32Array(Math.floor(samples.length / VAD_WINDOW_SAMPLES));
   const windows = new VadInput();
   const blank = floats(new Float32Array(STATE_SIZE), [1, 1, STATE_SIZE]);
-  let state = { h: blank, c: blank };
+  const fresh = { h: blank, c: blank };
+  const listen = async (input: Tensor, from: typeof fresh) => {
+    const outputs = await session.run({ input, ...from });
+    const block = floatsOf(outputs, 'speech_probs');
+    return { block, peak: Math.max(...block), state: { h: outputs.hn!, c: outputs.cn! } };
+  };
+  let state = fresh;
   for (let first = 0; first < probabilities.length; first += BLOCK_WINDOWS) {
     const count = Math.min(BLOCK_WINDOWS, probabilities.length - first);
-    const input = new Float32Array(count * VAD_INPUT_SAMPLES);
+    const levelled = new Float32Array(count * VAD_INPUT_SAMPLES);
     for (let i = 0; i < count; i++) {
       const start = (first + i) * VAD_WINDOW_SAMPLES;
-      input.set(windows.next(samples.subarray(start, start + VAD_WINDOW_SAMPLES)), i * VAD_INPUT_SAMPLES);
+      levelled.set(windows.next(samples.subarray(start, start + VAD_WINDOW_SAMPLES)), i * VAD_INPUT_SAMPLES);
     }
-    const outputs = await session.run({ input: floats(input, [count, VAD_INPUT_SAMPLES]), ...state });
-    const block = floatsOf(outputs, 'speech_probs');
-    probabilities.set(block, first);
-    const quiet = block.every((probability) => probability < QUIET_PROBABILITY);
-    state = quiet ? { h: blank, c: blank } : { h: outputs.hn!, c: outputs.cn! };
+    const input = floats(levelled, [count, VAD_INPUT_SAMPLES]);
+    let heard = await listen(input, state);
+    if (state !== fresh && heard.peak >= QUIET_PROBABILITY && heard.peak < SURE_PROBABILITY) {
+      const again = await listen(input, fresh);
+      if (again.peak >= SURE_PROBABILITY) heard = again;
+    }
+    probabilities.set(heard.block, first);
+    state = heard.peak < QUIET_PROBABILITY ? fresh : heard.state;
   }
   return probabilities;
 }

@@ -4,11 +4,11 @@ import { soundAlike } from '../../words/facts/symbols.ts';
 import type { Statement } from './stance.ts';
 import type { Weighed } from './weigh.ts';
 
-/** On the keen scorer's word alone; if a recogniser heard the value; and if neither did. */
-const TO_PASS = { quick: 4, heard: 2, unheard: 4 };
+/** On the keen scorer's word alone; and if both recognisers, one or neither heard the value. */
+const TO_PASS = { quick: 4, agreed: 0.5, heard: 2, unheard: 4 };
 /** "Oh, oh, oh" is one long vowel, and models lean to hearing fewer in it. */
-const TO_RULE_OUT_ONE_MORE_VOWEL = 9;
-const REPEATED_VOWEL = /\b(oh|[AEI]), \1, \1\b/;
+const TO_RULE_OUT_ONE_MORE_VOWEL = 7;
+const REPEATED_VOWEL = /\b(oh|[AEIO]), \1, \1\b/;
 
 const TO_FAIL = {
   agreed: 6,
@@ -31,7 +31,7 @@ export function passes({ own, others, margin }: Weighed, basis: keyof typeof TO_
   return margin >= TO_PASS[basis] && (!longer || own.score - longer.score >= TO_RULE_OUT_ONE_MORE_VOWEL);
 }
 
-function withoutRepeats(value: string): string {
+export function withoutRepeats(value: string): string {
   return value.replace(/(.)\1+/g, '$1');
 }
 
@@ -49,7 +49,8 @@ export function marginToFail(
   const isScrap = shortBy > 1 && slips <= shortBy + 1;
   const isGarbled = !isAgreed && slips > 1 && slips <= wanted.length / 2;
   const tookInWords = !isAgreed && shortBy < 0 && rival.includes(wanted) && !isRecount;
-  if (isScrap || isGarbled || tookInWords) return Number.POSITIVE_INFINITY;
+  const mayExclaim = rival === `0${wanted}` && /^oh?\b/i.test(text.slice(start));
+  if (isScrap || isGarbled || tookInWords || mayExclaim) return Number.POSITIVE_INFINITY;
 
   const [hasWordBefore, hasWordAfter] = [
     /\S/.test(text.slice(0, start)),

@@ -4,7 +4,7 @@ import type { SecondLook } from '../../core/second-look.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
 import type { Wanted } from '../../words/facts/kind.ts';
 import { type LastWord, lastWordOn } from './last-word.ts';
-import { DECISIVE_MARGIN, marginToFail, passes } from './margins.ts';
+import { DECISIVE_MARGIN, marginToFail, passes, withoutRepeats } from './margins.ts';
 import { type Passage, secondTranscripts, type Transcript } from './passages.ts';
 import type { Statement } from './stance.ts';
 import { marginIfSwallowing, type Weighed, weigh, weighAgain } from './weigh.ts';
@@ -70,6 +70,12 @@ function moreTelling(first: LastWord, second: LastWord): LastWord {
     : first;
 }
 
+/** The first recogniser drops a repeated symbol now and then, but hardly ever adds one. */
+function heardOneMore({ statement }: LastWord, { passage }: Statement, value: string): boolean {
+  if (statement?.passage !== passage || statement.lacking === undefined) return false;
+  return statement.value.length > value.length && withoutRepeats(statement.value) === withoutRepeats(value);
+}
+
 /** Settles a place at which a recogniser heard another value, or at which the first scores left a doubt. */
 async function settle(
   words: LastWord[],
@@ -82,7 +88,8 @@ async function settle(
   const heard = here.flatMap((word) => (word.statement!.relation === 'other' ? word.statement!.value : []));
   const once = await weighAt(statement, sought, heard, look);
   const both = await weighAgain(statement, once, look);
-  if (passes(both, here.some(isRight) ? 'heard' : 'unheard')) {
+  const basis = (['unheard', 'heard', 'agreed'] as const)[here.filter(isRight).length]!;
+  if (passes(both, basis) && !heardOneMore(words[0]!, statement, both.own.value)) {
     return found({ ...telling, outcome: isRight(telling) ? telling.outcome : 'said' }, both);
   }
 

@@ -1,10 +1,12 @@
 import { closest } from 'fastest-levenshtein';
-import type { Question, Scorer, SecondLook } from '../../core/second-look.ts';
+import type { Question, Scorer, Scores, SecondLook } from '../../core/second-look.ts';
 import { contextOf } from './passages.ts';
 import type { Statement } from './stance.ts';
 
 /** The broad scorer's share, beside the keen one's. */
 const BROAD_WEIGHT = 0.5;
+/** A model pays about this for each symbol however plain it is, so it leans to hearing one too few. It is given back. */
+const SYMBOL_COST = 1.3;
 const MAX_SWALLOWED_WORDS = 8;
 
 /** A value, as the best of its spellings. */
@@ -40,17 +42,25 @@ function weighed(own: Scored, others: readonly Scored[]): Weighed {
   return { own, others: ranked, margin: own.score - (ranked[0]?.score ?? Number.NEGATIVE_INFINITY) };
 }
 
-function ask(
+async function ask(
   scorer: Scorer,
-  { passage, text, ...range }: Statement,
+  { passage, text, lacking, ...range }: Statement,
   choices: string[],
   variants: string[] = [],
-) {
-  return scorer.score(passage, { ...contextOf(text, range), choices, variants });
+): Promise<Scores> {
+  const scores = await scorer.score(passage, { ...contextOf(text, range), choices, variants });
+  if (lacking === undefined) return scores;
+  const evened = (texts: string[], raw: number[]): number[] =>
+    raw.map((score, i) => score + SYMBOL_COST * texts[i]!.split(/[ -]/).length);
+  return { choices: evened(choices, scores.choices), variants: evened(variants, scores.variants) };
 }
 
 function countDoubles(text: string): number {
   return text.split('double ').length;
+}
+
+function withOneZero(text: string): string {
+  return text.replace(/\b(oh|O)\b/g, 'zero');
 }
 
 /** The one that is nearest to a text, and the nearest that hides one more digit in a "double". */
@@ -120,16 +130,16 @@ export async function weighAgain(
     ...others.filter((one, i) => others.findIndex(({ value }) => value === one.value) === i).slice(0, 2),
   ];
   if (!look.keen || contenders.length === 1) return weighed(own, others);
-  const { choices } = await ask(
-    look.broad,
-    statement,
-    contenders.map(({ text }) => text),
-  );
-  const [first, ...rest] = contenders.map((one, i) => ({
-    ...one,
-    score: one.score + BROAD_WEIGHT * choices[i]!,
-  }));
-  return weighed(first!, rest);
+  const rescored: Scored[] = [];
+  for (const one of contenders) {
+    // The two models may not agree on whether a 0 was "zero" or "oh".
+    const alike = statement
+      .spellings(one.value)
+      .filter((text) => withOneZero(text) === withOneZero(one.text));
+    const { choices } = await ask(look.broad, statement, alike);
+    rescored.push({ ...one, score: one.score + BROAD_WEIGHT * Math.max(...choices) });
+  }
+  return weighed(rescored[0]!, rescored.slice(1));
 }
 
 /**

@@ -17,8 +17,8 @@ function symbolsOf(items: readonly Item[]): string {
 }
 
 /** Digits are scored as words, in which form a repeated one is counted best. */
-function inWords(symbols: string, saysOh: boolean): string[] {
-  return [...symbols].map((symbol) => (symbol === '0' && saysOh ? 'oh' : spelledOut(symbol, 'en')));
+function inWords(symbols: string, zero: string): string[] {
+  return [...symbols].map((symbol) => (symbol === '0' ? zero : spelledOut(symbol, 'en')));
 }
 
 /** The same words with any of their pairs said as "double". The plain way comes first. */
@@ -38,6 +38,13 @@ function withDoubles(words: readonly string[], pairsLeft = MAX_DOUBLED_PAIRS): s
 
 /** Writes a value in place of some items. Phrases that agree with it at either end keep their own words. */
 function spellings(value: string, items: readonly Item[], language: string): string[] {
+  // In "123 for the driver", the rival to 1234 is 123 and the word "for".
+  const [first, last] = [items[0], items.at(-1)];
+  if (first?.word && value === symbolsOf(items.slice(1)))
+    return spellings(value, items.slice(1), language).map((text) => `${first.word} ${text}`);
+  if (last?.word && value === symbolsOf(items.slice(0, -1)))
+    return spellings(value, items.slice(0, -1), language).map((text) => `${text} ${last.word}`);
+
   const [head, tail] = [[...items], [] as Item[]];
   while (!value.startsWith(symbolsOf(head))) tail.unshift(head.pop()!);
   const rest = value.slice(symbolsOf(head).length);
@@ -50,28 +57,32 @@ function spellings(value: string, items: readonly Item[], language: string): str
     else pieces.push({ symbols, phrase });
   }
   if (language !== 'en') return [[...value].join('-')];
-  const [plain, withOh] = [false, true].map((saysOh) =>
-    pieces.flatMap(({ symbols, phrase }) => phrase ?? inWords(symbols, saysOh)),
+  const zeros = /[A-Z]/.test(value) ? ['zero', 'oh', 'O'] : ['zero', 'oh'];
+  const plain = zeros.map((zero) =>
+    pieces.flatMap(({ symbols, phrase }) => phrase ?? inWords(symbols, zero)),
   );
-  return [
-    ...new Set(
-      [plain!, withOh!, ...withDoubles(plain!), ...withDoubles(withOh!)].map((words) => words.join(', ')),
-    ),
-  ];
+  const all = [...plain, ...plain.flatMap((words) => withDoubles(words))];
+  return [...new Set(all.map((words) => words.join(', ')))];
 }
 
-/** Whether a value may begin or end between two items. Elsewhere that would hide a symbol too many. */
-function mayBreak(run: readonly Item[], index: number, length: number): boolean {
-  if (index === 0 || index === run.length || run[index - 1]!.isWeak || run[index]!.isWeak) return true;
+function sureCountOf(items: readonly Item[]): number {
+  return symbolsOf(items.filter(({ isWeak }) => !isWeak)).length;
+}
+
+/** Whether a value may begin or end before an item, given the one left out there. Elsewhere that would hide a symbol too many. */
+function mayBreak(run: readonly Item[], index: number, leftOut: Item | undefined, length: number): boolean {
+  if (!leftOut || leftOut.isWeak) return true;
   // The same value said twice over, or two of them.
-  return [run.slice(0, index), run.slice(index)].every((side) => symbolsOf(side).length >= length - 1);
+  return [run.slice(0, index), run.slice(index)].every((side) => sureCountOf(side) >= length - 1);
 }
 
 /** The part of a run that is most like the value. */
 function closestPart(run: readonly Item[], value: string): { from: number; to: number; items: Item[] } {
-  const breaks = [...run.keys(), run.length].filter((index) => mayBreak(run, index, value.length));
-  const parts = breaks.flatMap((from) =>
-    breaks
+  const places = [...run.keys(), run.length];
+  const starts = places.filter((index) => mayBreak(run, index, run[index - 1], value.length));
+  const ends = places.filter((index) => mayBreak(run, index, run[index], value.length));
+  const parts = starts.flatMap((from) =>
+    ends
       .filter((to) => to > from && (to - from <= 2 * value.length || to - from === run.length))
       .flatMap((to) => {
         const items = run.slice(from, to);
@@ -92,7 +103,7 @@ function mentionsIn(run: readonly Item[], forms: readonly string[], language: st
   const isSame = forms.includes(said);
   const isPart = value.startsWith(said) || value.endsWith(said);
   const isNear = distance(said, value) <= Math.max(1, value.length * ATTEMPT_SHARE);
-  const sureCount = symbolsOf(items.filter(({ isWeak }) => !isWeak)).length;
+  const sureCount = sureCountOf(items);
   const isLongEnough = sureCount >= (isPart ? 2 : 3);
   if (items.length === 0 || !(isSame || isLongEnough || (isNear && sureCount > 1))) return [];
   const mention: Mention = {
@@ -135,8 +146,8 @@ function readSymbols(written: string): string | undefined {
 export const code: FactKind = {
   example: `DX7Q2, with up to ${MAX_SYMBOLS} letters and digits`,
   read: readSymbols,
-  mentions: (text, { value, language }) =>
-    symbolRuns(text, language).flatMap((run) => mentionsIn(run, [value], language)),
+  mentions: (text, wanted) =>
+    symbolRuns(text, wanted).flatMap((run) => mentionsIn(run, [wanted.value], wanted.language)),
   neighbours,
 };
 
@@ -159,6 +170,6 @@ export const phone: FactKind = {
     return digits && (written.trim().startsWith('+') ? `+${digits}` : digits);
   },
   mentions: (text, wanted) =>
-    symbolRuns(text, wanted.language).flatMap((run) => mentionsIn(run, formsOf(wanted), wanted.language)),
+    symbolRuns(text, wanted).flatMap((run) => mentionsIn(run, formsOf(wanted), wanted.language)),
   neighbours,
 };

@@ -1,4 +1,5 @@
 import { isMark, type Range, type Token, tokenize } from '../tokens.ts';
+import type { Wanted } from './kind.ts';
 
 /** One or more letters or digits, as a speaker who spells would say them in one go: "D as in Delta", "double five". */
 export interface Item extends Range {
@@ -7,6 +8,8 @@ export interface Item extends Range {
   phrase?: string;
   /** Whether it could as well be a word of the sentence around it, as "for" and "a" can. */
   isWeak: boolean;
+  /** The everyday word that it was written as. That may be just what was said. */
+  word?: string;
   /** Whether it could be no symbol even between two others. */
   mayJoin?: boolean;
 }
@@ -24,7 +27,8 @@ const NATO_WORDS =
 const SOUND_ALIKES =
   table(`0 oh nought, 1 won, 2 to too, 4 for, 8 ate, 9 niner, A ay, B be bee, C see sea cee, D dee,
   F ef eff, G gee, H aitch, I eye, J jay, K kay, L el elle, M em, N en and, P pee pea, Q queue cue, R are ar,
-  S ess, T tea tee, U you, V vee, X ex, Y why, Z zed zee`);
+  S ess, T tea tee, U you, V vee, X ex, Y why, Z zed zee said`);
+const EVERYDAY_WORD = /^(to|too|for|be|see|and|are|you|why|said)$/;
 const SEPARATORS = new Set(
   'dash hyphen then slash space dot capital lowercase letter number followed by'.split(' '),
 );
@@ -36,6 +40,9 @@ const UNIT = /^(people|am|pm|o'clock|percent|(?!is$|as$|was$|has$|does$|thanks$|
 /** These go on from a code's last digit, so they start no phrase of its own. */
 const LINKING_WORD =
   /^(when|with|please|shortly|which|was|has|will|right|okay|correct|anything|double|triple)$/;
+
+/** None of these follows "I" or "a" in a sentence. */
+const AFTER_A_CODE = /^(for|when|with|at|on|to|is|and|if|please)$/;
 
 /** A speaker says "oh" for both, so no ear can tell them apart. */
 export function asSymbols(text: string): string {
@@ -61,6 +68,7 @@ class Reader {
   constructor(
     private readonly source: string,
     private readonly language: string,
+    private readonly wanted: string,
   ) {
     this.tokens = tokenize(source, language);
   }
@@ -134,6 +142,15 @@ class Reader {
     return before !== undefined && isMark(before) && isWord;
   }
 
+  /** Whether a vowel could be a word of the sentence, as in "4821 I think", and not as in "4821 I for you". */
+  private mayBeWord(at: number): boolean {
+    const [{ text, written }, after] = [this.tokens[at]!, this.tokens[at + 1]];
+    if (!/^([aieoy]|oh)$/.test(text) || !after || isMark(after)) return false;
+    if (this.language === 'en' && (AFTER_A_CODE.test(after.text) || (text !== 'a' && /^\d/.test(after.text))))
+      return false;
+    return after.written.length > 1 || written === 'a';
+  }
+
   private singleAt(at: number): Item | undefined {
     const [before, token, after] = [this.tokens[at - 1], this.tokens[at], this.tokens[at + 1]];
     if (!token || isMark(token)) return undefined;
@@ -155,15 +172,23 @@ class Reader {
     if (/^[b-df-hj-np-tv-xz]{2,}$/.test(text) && !/^(mrs?|ms|dr|st|pm|hm+)$/.test(text))
       return item(text, false);
     if (/^\p{Lu}{2,}$/u.test(written)) return item(text, text === 'ok' || text === 'id');
-    if (/^\p{L}$/u.test(text))
-      return item(text, /^[aieoy]$/.test(text) && runsOn && (after.written.length > 1 || written === 'a'));
+    if (/^\p{L}$/u.test(text)) return item(text, this.mayBeWord(at));
     if (NATO_WORDS.includes(text)) return { ...item(text[0]!, runsOn), phrase: written };
     const symbol = this.language === 'en' ? SOUND_ALIKES.get(text) : undefined;
-    return symbol === undefined ? undefined : { ...item(symbol, runsOn), mayJoin: text === 'and' };
+    if (symbol !== undefined) {
+      const word = EVERYDAY_WORD.test(text) ? written : undefined;
+      return {
+        ...item(symbol, text === 'oh' ? this.mayBeWord(at) : runsOn || text === 'said'),
+        word,
+        mayJoin: text === 'and',
+      };
+    }
+    // Recognisers run letters together, as in "g72 yezn".
+    return /^\p{L}+$/u.test(text) && this.wanted.includes(asSymbols(text)) ? item(text, false) : undefined;
   }
 }
 
 /** Each unbroken series of spelled letters and digits in a transcript. */
-export function symbolRuns(text: string, language: string): Item[][] {
-  return new Reader(text, language).runs();
+export function symbolRuns(text: string, { language, value }: Wanted): Item[][] {
+  return new Reader(text, language, value).runs();
 }
