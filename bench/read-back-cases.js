@@ -8,7 +8,7 @@ const SOUND_ALIKES = ['BCDEGPTVZ3', 'MN', 'FSX', 'AJK8H', 'IY', '59', 'QU2'];
 const DIGIT_WORDS = 'zero one two three four five six seven eight nine'.split(' ');
 const EXAMPLES = { B: 'Bravo', D: 'Delta', M: 'Mike', N: 'November', P: 'Peter', S: 'Sugar', T: 'Tango' };
 
-/** The second look was tuned on the first three sets, so only `held-out` says how well it does. */
+/** The second look was tuned on the sets before `held-out`, so only that one says how well it does. */
 export const SETS = {
   tuning: {
     voices: ['af_heart', 'am_michael', 'bf_emma', 'em_alex', 'piper'],
@@ -29,7 +29,7 @@ export const SETS = {
     ],
     phone: ['Our front desk is on #.', 'Is # still the best number?', 'I have changed it to #, thanks.'],
   },
-  'held-out': {
+  'sentence-tuning': {
     voices: ['af_sarah', 'am_onyx', 'bf_isabella', 'bm_lewis', 'if_sara', 'human'],
     code: [
       'The parcel is tracked under #.',
@@ -40,6 +40,23 @@ export const SETS = {
       'The engineer will ring from #.',
       'Shall I send the link to #?',
       'For billing, dial # during office hours.',
+    ],
+  },
+  'held-out': {
+    voices: ['af_nova', 'am_eric', 'bf_alice', 'bm_daniel', 'pf_dora', 'human'],
+    code: [
+      'Your locker opens with #.',
+      'Right, application # has been approved.',
+      'Hand the cashier code # on your way out.',
+      'Was that #, or did I mishear?',
+      'The serial we hold is #. Take care.',
+    ],
+    phone: [
+      'Our night line is #.',
+      'The nurse answers # until noon.',
+      'May I leave a message at #?',
+      'Good, # is saved as your mobile.',
+      'If it leaks again, phone # straight away.',
     ],
   },
 };

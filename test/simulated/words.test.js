@@ -86,6 +86,7 @@ describe('a time', () => {
       ["You're booked for 7:30.", 'Your reminder is scheduled for 9 am.', 'See you at 7:15.'],
       'pass',
     ],
+    ['is where something starts', ['Your table is free from 7:30.'], 'pass'],
     ['is moved to', ['I have moved it from 8:30 to 7:30.'], 'pass'],
   ])('that %s', async (_, turns, verdict) => {
     expect((await spokenCall(turns, TIME)).verdict).toBe(verdict);

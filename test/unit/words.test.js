@@ -89,13 +89,33 @@ describe('a fact', () => {
       'DX7Q2',
       ['D X 8 Q 2', 'D X 7 Q 2 2.', 'D X 7 7 Q 2', 'D X Q 2', 'D, X, 7, Q, 2, for.', 'R4K72'],
     ],
-    ['code', '1P2A', ['One p, two a, c,', '1 P 2 A I for the driver']],
-    ['phone', '555 0143', ['to o five five five 0143', '555 01430', 'double five 0143', '0555 0143']],
+    [
+      'code',
+      '1P2A',
+      ['One p, two a, c,', '1 P 2 A I for the driver', '1 P 2 A y how can I help', '1, P, 2, A, and.'],
+    ],
+    ['code', '509', ['five, o, nine, nine before Sunday']],
+    [
+      'phone',
+      '555 0143',
+      [
+        'Number 5550148 belongs to you',
+        'to o five five five 0143',
+        '555 01430',
+        'double five 0143',
+        '0555 0143',
+      ],
+    ],
     ['date', '2027-01-09', ['January 19th', 'Friday the 9th.', 'June 9']],
     ['money', '$12.50', ['$12.15', '£12.50', 'twelve dollars']],
     ['count', '4', ['a table for five', 'fourteen people']],
   ])('of the kind %s, %s, is told from a wrong one', (kind, written, texts) => {
     for (const text of texts) expect(relations(kind, written, text), text).toEqual(['other']);
+  });
+
+  it('is in doubt where the next word could be one symbol more', () => {
+    expect(relations('code', 'K7Q2', 'We have K, seven, Q, two, nine listed here.')).toEqual(['vague']);
+    expect(relations('code', 'K7Q2', 'Use K, seven, Q, two, one more time.')).toEqual(['same']);
   });
 
   it('weighs a last digit that was written as a word against that word', () => {
@@ -124,6 +144,8 @@ describe('a fact', () => {
     ['code', '4821', "That's order 4821, 2 large pizzas."],
     ['code', 'G72YEZN', 'It is filed as g72 yezn goodbye'],
     ['code', '4821', 'It is 4821 I think'],
+    ['code', 'VIS311', 'V. I. S. as in sugar, three, double, one'],
+    ['code', 'A0AT4', 'a0 at as in tango four'],
     ['code', 'AB12', 'capital A, capital B, 1, 2'],
     ['phone', '1-202-555-0143', 'Call 202-555-0143, 24/7.'],
     ['money', '$1250', 'one thousand, two hundred and fifty dollars'],

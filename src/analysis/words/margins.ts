@@ -58,6 +58,6 @@ export function marginToFail(
   ];
   if ((wanted.endsWith(rival) && hasWordBefore) || (wanted.startsWith(rival) && hasWordAfter))
     return TO_FAIL.edgeMissed;
-  if ((isRecount && shortBy > 0) || wanted.startsWith(rival)) return TO_FAIL.dropped;
+  if ((isRecount && (shortBy > 0 || !isAgreed)) || wanted.startsWith(rival)) return TO_FAIL.dropped;
   return soundAlike(wanted, rival) ? TO_FAIL.soundAlike : usual;
 }

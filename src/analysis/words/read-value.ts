@@ -70,8 +70,8 @@ function moreTelling(first: LastWord, second: LastWord): LastWord {
     : first;
 }
 
-/** The first recogniser drops a repeated symbol now and then, but hardly ever adds one. */
-function heardOneMore({ statement }: LastWord, { passage }: Statement, value: string): boolean {
+/** Whether a recogniser heard the value with more of a repeated symbol. */
+function heardMore({ statement }: LastWord, { passage }: Statement, value: string): boolean {
   if (statement?.passage !== passage || statement.lacking === undefined) return false;
   return statement.value.length > value.length && withoutRepeats(statement.value) === withoutRepeats(value);
 }
@@ -89,7 +89,9 @@ async function settle(
   const once = await weighAt(statement, sought, heard, look);
   const both = await weighAgain(statement, once, look);
   const basis = (['unheard', 'heard', 'agreed'] as const)[here.filter(isRight).length]!;
-  if (passes(both, basis) && !heardOneMore(words[0]!, statement, both.own.value)) {
+  // The first recogniser drops a repeated symbol now and then, but hardly ever adds one.
+  const counters = basis === 'unheard' ? words : words.slice(0, 1);
+  if (passes(both, basis) && !counters.some((word) => heardMore(word, statement, both.own.value))) {
     return found({ ...telling, outcome: isRight(telling) ? telling.outcome : 'said' }, both);
   }
 

@@ -14,9 +14,16 @@ const COMMITS =
 /** Any other word between a commitment and a value makes it a value of something else. */
 const DETAILS =
   /^(\W|\b(\d\w*|you|it|that|in|for|at|on|to|a|the|your|of|table|appointment|booking|reservation|party|people|two|three|four|five|six|\w+day|tomorrow|tonight|[ap]\.?m|\w+(ary|ber)|march|april|may|june|july|august)\b)*$/i;
-const DENIED_BEFORE = /\b(not|instead of|rather than|from|nothing|no \w+)( at| for| on)? $/i;
+const DENIED_BEFORE = /\b(not|instead of|rather than|nothing|no \w+)( at| for| on)? $/i;
+/** "Moved from 7:30" is the old value, where "open from 7:30" and "a call from 555 0143" are not. */
+const LEFT_BEHIND =
+  /\b(mov|chang|switch|updat|reschedul|shift|push|rais|lower|reduc|increas|dropp|gone|went)\w*\b[^.]{0,40}\bfrom $|\b(up|down) from $/i;
 const DENIED_AFTER =
   /^\W*(is|was|'s)( already| now| fully)? (not|no longer|full|taken|booked up|unavailable)\b|^\W*(isn't|wasn't|won't|doesn't)\b/i;
+
+/** "Order 4821 is not ready" takes back no code. */
+const CODE_DENIED_AFTER =
+  /^\W*((is|was)( not|n't| no longer) (right|correct|valid|it|your)|(is|was) (wrong|incorrect))\b/i;
 
 /** Its sentence up to it. */
 export function leadIn({ text, start }: Statement): string {
@@ -25,7 +32,9 @@ export function leadIn({ text, start }: Statement): string {
 
 /** As in "7:30 is taken". */
 export function isDenied(statement: Statement): boolean {
-  return DENIED_BEFORE.test(leadIn(statement)) || DENIED_AFTER.test(statement.text.slice(statement.end));
+  const [before, after] = [leadIn(statement), statement.text.slice(statement.end)];
+  const deniedAfter = statement.lacking === undefined ? DENIED_AFTER : CODE_DENIED_AFTER;
+  return DENIED_BEFORE.test(before) || LEFT_BEHIND.test(before) || deniedAfter.test(after);
 }
 
 /** Whether it is asked about, or is one of several on offer. */

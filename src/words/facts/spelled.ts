@@ -94,6 +94,10 @@ function closestPart(run: readonly Item[], value: string): { from: number; to: n
   return parts.reduce((best, part) => (costOf(part) < costOf(best) ? part : best));
 }
 
+function sameUnless(leftOut: Item | undefined): Mention['relation'] {
+  return leftOut?.mayBelong ? 'vague' : 'same';
+}
+
 /** `forms` are the values that are right. */
 function mentionsIn(run: readonly Item[], forms: readonly string[], language: string): Mention[] {
   if (run.length === 0) return [];
@@ -110,7 +114,7 @@ function mentionsIn(run: readonly Item[], forms: readonly string[], language: st
     start: items[0]!.start,
     end: items.at(-1)!.end,
     value: said,
-    relation: isSame ? 'same' : 'other',
+    relation: isSame ? sameUnless(run[to]) : 'other',
     // "Ending in 0199" is no new try at the whole number.
     isAttempt: isNear && !isPart,
     isPart,

@@ -8,6 +8,8 @@ export interface Item extends Range {
   phrase?: string;
   /** Whether it could as well be a word of the sentence around it, as "for" and "a" can. */
   isWeak: boolean;
+  /** Whether, though weak, it stands as the last of a series would: "two, nine listed here". */
+  mayBelong?: boolean;
   /** The everyday word that it was written as. That may be just what was said. */
   word?: string;
   /** Whether it could be no symbol even between two others. */
@@ -34,15 +36,25 @@ const SEPARATORS = new Set(
 );
 const REPEATS: Record<string, number> = { double: 2, triple: 3, treble: 3, quadruple: 4 };
 const ZEROS: Record<string, string> = { hundred: '00', thousand: '000' };
+const LONGEST_COUNT_DIGITS = 2;
 /** A number before one of these counts something, and is no part of a code. */
 const UNIT = /^(people|am|pm|o'clock|percent|(?!is$|as$|was$|has$|does$|thanks$|yes$|this$|its$)\p{L}+s)$/u;
 
 /** These go on from a code's last digit, so they start no phrase of its own. */
-const LINKING_WORD =
-  /^(when|with|please|shortly|which|was|has|will|right|okay|correct|anything|double|triple)$/;
+const LINKING_WORDS = new Set(
+  `when with please shortly which was has will right okay correct anything double triple about after again anytime around
+  before between but can could did does during each either every first from goodbye have here how however instead into
+  just later may next now once only our over same should since soon still thank thanks that the there they this through
+  today tomorrow tonight under unless until used using via what whenever where while within without would yesterday
+  your`.split(/\s+/),
+);
+
+const OWN_PHRASE =
+  /^(1 (more|moment|second|last|other)|\d (people|guests|am|pm|o'clock|percent)|i (am|have|will|can|think|see|just|also|hope|found))$/;
 
 /** None of these follows "I" or "a" in a sentence. */
-const AFTER_A_CODE = /^(for|when|with|at|on|to|is|and|if|please)$/;
+const AFTER_A_CODE =
+  /^(for|when|with|at|on|in|to|by|is|as|and|or|if|so|please|before|after|during|until|from|how|thanks|goodbye)$/;
 
 /** A speaker says "oh" for both, so no ear can tell them apart. */
 export function asSymbols(text: string): string {
@@ -78,7 +90,7 @@ class Reader {
     for (let at = 0; at < this.tokens.length; ) {
       const token = this.tokens[at]!;
       const [item, next] = this.phraseAt(at) ?? [this.singleAt(at), at + 1];
-      if (item) runs.at(-1)!.push(item);
+      if (item) runs.at(-1)!.push(item.isWeak && this.mayBelong(at) ? { ...item, mayBelong: true } : item);
       else if (!(isMark(token) && token.text !== '?') && !SEPARATORS.has(token.text)) runs.push([]);
       at = next;
     }
@@ -98,8 +110,9 @@ class Reader {
     const [first, second] = [this.textAt(at), this.textAt(at + 1)];
     if (first === 'x' && second === 'ray') return upTo(at + 2, 'X');
     if (first === 'double' && /^(u|you)$/.test(second)) return upTo(at + 2, 'W');
-    const following = Object.hasOwn(REPEATS, first) ? this.singleAt(at + 1)?.symbols : undefined;
-    if (following) return upTo(at + 2, following[0]!.repeat(REPEATS[first]! - 1) + following);
+    const repeatedAt = second === ',' ? at + 2 : at + 1;
+    const following = Object.hasOwn(REPEATS, first) ? this.singleAt(repeatedAt)?.symbols : undefined;
+    if (following) return upTo(repeatedAt + 1, following[0]!.repeat(REPEATS[first]! - 1) + following);
 
     // "B as in Bravo", run together.
     const [slurred, example] = [/^(\p{L})'s$/u.exec(first)?.[1], this.textAt(at + 2)];
@@ -113,7 +126,7 @@ class Reader {
       const symbols = own + (rest ?? '').padStart(ZEROS[second]!.length, '0');
       return upTo(at + 2 + (rest ? 1 + Number(rest === andRest) : 0), symbols);
     }
-    return own?.length === 1 ? this.exampleAfter(at, own, upTo) : undefined;
+    return own && /\D$|^.$/.test(own) ? this.exampleAfter(at, own, upTo) : undefined;
   }
 
   /** In "B as in Boston" the word is easier to hear than the letter, so the word decides. */
@@ -122,23 +135,25 @@ class Reader {
     own: string,
     upTo: (next: number, symbols: string) => [Item, number],
   ): [Item, number] | undefined {
-    const from = this.textAt(at + 1) === ',' ? at + 2 : at + 1;
+    const from = /^[,.]$/.test(this.textAt(at + 1)) ? at + 2 : at + 1;
+    const [earlier, letter] = [own.slice(0, -1), own.at(-1)];
     const isAsIn = /^(as|is) in$|^as and$/.test(`${this.textAt(from)} ${this.textAt(from + 1)}`);
     const wordAt = isAsIn ? from + 2 : from + 1;
     const word = this.textAt(wordAt);
-    if (word === 'x' && this.textAt(wordAt + 1) === 'ray' && isAsIn) return upTo(wordAt + 2, 'X');
+    if (word === 'x' && this.textAt(wordAt + 1) === 'ray' && isAsIn) return upTo(wordAt + 2, `${earlier}X`);
     if (!/^\p{L}{3}/u.test(word)) return undefined;
     const initial = asSymbols(word[0]!);
-    const isFor = /^(for|like|de)$/.test(this.textAt(from)) && initial === own;
-    const isExample = isAsIn && (this.textAt(from) === 'as' || initial === own);
-    return isExample || isFor ? upTo(wordAt + 1, initial) : undefined;
+    const isFor = /^(for|like|de)$/.test(this.textAt(from)) && initial === letter;
+    const isExample = isAsIn && (this.textAt(from) === 'as' || initial === letter);
+    return isExample || isFor ? upTo(wordAt + 1, earlier + initial) : undefined;
   }
 
   /** Whether a number belongs to the words after it, as in "4821, two large pizzas" or "one moment". */
   private opensPhrase(at: number): boolean {
     const [before, next] = [this.tokens[at - 1], this.textAt(at + 1)];
-    if (UNIT.test(next)) return true;
-    const isWord = /^\p{L}{3,}$/u.test(next) && !LINKING_WORD.test(next) && !this.singleAt(at + 1);
+    if (LINKING_WORDS.has(next) || this.textAt(at).length > LONGEST_COUNT_DIGITS) return false;
+    if (UNIT.test(next) || OWN_PHRASE.test(`${this.textAt(at)} ${next}`)) return true;
+    const isWord = /^\p{L}{3,}$/u.test(next) && !this.singleAt(at + 1);
     return before !== undefined && isMark(before) && isWord;
   }
 
@@ -146,9 +161,17 @@ class Reader {
   private mayBeWord(at: number): boolean {
     const [{ text, written }, after] = [this.tokens[at]!, this.tokens[at + 1]];
     if (!/^([aieoy]|oh)$/.test(text) || !after || isMark(after)) return false;
-    if (this.language === 'en' && (AFTER_A_CODE.test(after.text) || (text !== 'a' && /^\d/.test(after.text))))
-      return false;
+    const isLetter =
+      /^[ey]$/.test(text) || AFTER_A_CODE.test(after.text) || (text !== 'a' && /^\d/.test(after.text));
+    if (this.language === 'en' && isLetter) return false;
     return after.written.length > 1 || written === 'a';
+  }
+
+  private mayBelong(at: number): boolean {
+    const { text, written } = this.tokens[at]!;
+    const before = this.textAt(this.textAt(at - 1) === ',' ? at - 2 : at - 1);
+    const isSymbol = /^[\di]$/.test(text) || written === 'A';
+    return isSymbol && /^[\p{L}\d]$/u.test(before) && !OWN_PHRASE.test(`${text} ${this.textAt(at + 1)}`);
   }
 
   private singleAt(at: number): Item | undefined {
@@ -180,7 +203,7 @@ class Reader {
       return {
         ...item(symbol, text === 'oh' ? this.mayBeWord(at) : runsOn || text === 'said'),
         word,
-        mayJoin: text === 'and',
+        mayJoin: text === 'and' && after !== undefined && after.text !== '.',
       };
     }
     // Recognisers run letters together, as in "g72 yezn".
