@@ -26,6 +26,7 @@ const MAY_IMPORT = {
   store: ['audio'],
   report: ['audio'],
   runner: BELOW_RUNNER,
+  library: ['chaos', 'analysis', 'scenario', 'store', 'report', 'runner'],
 };
 const PURE = '^src/(core|audio|words|chaos|callers|analysis)/';
 
@@ -47,7 +48,7 @@ const rules = [
   {
     name: 'agents-do-not-drive-the-runner',
     from: { path: '^agents/' },
-    to: { path: '^src/(cli|runner|analysis)/' },
+    to: { path: '^src/(cli|library|runner|analysis)/' },
   },
   { name: 'no-cycles', from: {}, to: { circular: true } },
   { name: 'no-unresolved', from: {}, to: { couldNotResolve: true } },

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [NAME...] [--seed N] [--transport NAME] [--grep PATTERN] [--trials N] [--keep].
+// Usage: npm run bench -- [NAME...] [--seed N] [--transport NAME] [--grep PATTERN] [--trials N] [--clips DIR] [--keep].
 // Exits 1 if a target is missed.
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -15,11 +15,15 @@ const BENCHMARKS = [
   'read-backs',
   'phrases',
   'regressions',
+  'overlaps',
+  'recordings',
+  'report',
 ];
 const options = {
   seed: { type: 'string', default: '1' },
   keep: { type: 'boolean' },
   transport: { type: 'string' },
+  clips: { type: 'string' },
   grep: { type: 'string' },
   trials: { type: 'string' },
 };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 
 /** Readers see the old file or the whole new one, even after a crash or on a full disk. */
 export async function writeAtomically(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
@@ -13,4 +13,9 @@ export async function writeAtomically(path: string, data: Parameters<typeof writ
     await rm(partPath, { force: true });
     throw Object.assign(error as Error, { path });
   }
+}
+
+export function shownPath(path: string): string {
+  const fromHere = relative('.', path);
+  return fromHere.startsWith('..') ? resolve(path) : fromHere || '.';
 }

@@ -13,7 +13,7 @@ export function controlPlansFor(trials: readonly JudgedCall[]): Plan[] {
     result.disturbances.map((acted) => ({ ...acted, call: timeline! })),
   );
   const landedIds = new Set(all.filter(({ landed }) => landed).map(({ id }) => id));
-  const doubtful = all.filter(({ id, reason }) => reason === MET_NATURAL_END && !landedIds.has(id));
+  const doubtful = all.filter(({ id, reason }) => reason?.startsWith(MET_NATURAL_END) && !landedIds.has(id));
   const oneEach = [...new Map(doubtful.toReversed().map((acted) => [acted.id, acted])).values()];
   return oneEach.flatMap(({ id: eventId, at_s, call: { plan, caller } }, index) => {
     const id = controlIds(plan.scenario)[index];

@@ -5,6 +5,9 @@ import { type Conversation, textOf, turnUpTo, type Utterance } from './conversat
 
 /** No sentence ends on one of these. */
 const DANGLING_WORDS = new Set(['the', 'an', 'and', 'or', 'but', 'your', 'my', 'our', 'their', 'because']);
+/** One ends on these only as in "what are you looking for". */
+const SELDOM_LAST_WORDS = new Set(['for', 'of', 'at', 'with', 'from']);
+const STRANDS_A_WORD = /\b(what|who|whom|where|which|how|when|else|anything|something)\b/i;
 const MIN_REPEATED_WORDS = 2;
 const SENTENCE_END = /(?<=[.?!])\s+/;
 
@@ -29,8 +32,12 @@ export function soundsCut({ ending }: Stretch): boolean {
   return ending === 'cleared' || ending === 'abrupt';
 }
 
-export function endsMidSentence({ text }: Stretch): boolean {
-  return !text.endsWith('?') && DANGLING_WORDS.has(words(text).at(-1) ?? '');
+export function endsMidSentence({ text, ending }: Stretch): boolean {
+  const last = words(text).at(-1) ?? '';
+  if (DANGLING_WORDS.has(last)) return !text.endsWith('?');
+  const mayEndSo =
+    ending === 'faded' || /[.?!]$/.test(text) || STRANDS_A_WORD.test(text.split(SENTENCE_END).at(-1)!);
+  return SELDOM_LAST_WORDS.has(last) && !mayEndSo;
 }
 
 /** The voice dies away, and nothing in the words says that more was to come. */

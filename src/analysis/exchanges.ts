@@ -1,6 +1,7 @@
 import { probeAfterS } from '../core/limits.ts';
+import { isRecorded } from '../core/plan.ts';
 import type { Span } from '../core/spans.ts';
-import { isClosing, isFiller } from '../core/stock-phrases.ts';
+import { isClosing, isFiller, isProbe } from '../core/stock-phrases.ts';
 import { round3, toSeconds } from '../core/time.ts';
 import { answerKind } from '../core/turns.ts';
 import { type Conversation, nextPromptS, type Utterance } from './conversation.ts';
@@ -73,12 +74,21 @@ function quietFromS({ keys, asides }: Conversation, asked: Span, beforeS: number
   return Math.max(asked.end_s, pressed?.end_s ?? 0, aside?.end_s ?? 0);
 }
 
+/** Callback's caller waits its time before it probes. A person says "hello?" sooner, and has still had no answer. */
+function deadAfterS({ plan, prompts }: Conversation, untilS: number): number {
+  const { limits } = plan;
+  const gaveUp = isRecorded(plan) && prompts.some(({ start_s, text }) => start_s === untilS && isProbe(text));
+  return gaveUp ? Math.max(limits.response_latency_p95_s, limits.unanswered_wait_s) : probeAfterS(limits);
+}
+
 /** The silence after "let me check", if it lasted until the caller probed. */
 function brokenPromise(conversation: Conversation, prompt: Utterance, untilS: number): DeadAir[] {
   const { prompts, stretches, plan } = conversation;
   const last = stretches.findLast(({ start_s }) => start_s < untilS)!;
   const waitedS = untilS - last.end_s;
-  const wasProbed = prompts.some(({ kind, start_s }) => kind === 'probe' && start_s === untilS);
+  const wasProbed = prompts.some(
+    ({ kind, text, start_s }) => start_s === untilS && (isRecorded(plan) ? isProbe(text) : kind === 'probe'),
+  );
   if (!wasProbed || !isFiller(last.text) || waitedS < probeAfterS(plan.limits) - LIVE_EDGE_S) return [];
   return [
     { prompt, fromS: last.end_s, waitedS, after: afterDeadAir(conversation, untilS), promise: last.text },
@@ -87,7 +97,7 @@ function brokenPromise(conversation: Conversation, prompt: Utterance, untilS: nu
 
 /** Pairs each thing that the caller asked with the agent's answer, or with the silence that it met. */
 export function findExchanges(conversation: Conversation): Exchanges {
-  const { prompts, stretches, line, plan } = conversation;
+  const { prompts, stretches, line } = conversation;
   const exchanges: Exchanges = {
     replies: [],
     deadAir: [],
@@ -104,7 +114,7 @@ export function findExchanges(conversation: Conversation): Exchanges {
       const fromS = quietFromS(conversation, asked, untilS);
       const waitedS = untilS - fromS;
       if (!needsAnswer(conversation, prompt)) continue;
-      if (waitedS >= probeAfterS(plan.limits) - ROUNDING_S)
+      if (waitedS >= deadAfterS(conversation, untilS) - ROUNDING_S)
         exchanges.deadAir.push({ prompt, fromS, waitedS, after: afterDeadAir(conversation, untilS) });
       else if (prompt === prompts.at(-1)) exchanges.awaitingAnswer = true;
       continue;
@@ -116,7 +126,7 @@ export function findExchanges(conversation: Conversation): Exchanges {
       continue;
     const heldS = line.heldS(fromS - toSeconds(1));
     const latencyS = round3(Math.max(0, speech.start_s - fromS - heldS));
-    const doubtS = line.doubtS({ start_s: fromS, end_s: speech.start_s }, heldS);
+    const doubtS = line.doubtS({ start_s: fromS, end_s: speech.start_s }, heldS) + (prompt.end_doubt_s ?? 0);
     exchanges.replies.push({ prompt, fromS, latencyS, heldS, doubtS });
   }
   return exchanges;

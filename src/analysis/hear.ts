@@ -1,6 +1,6 @@
 import { dbToPower } from '../audio/level.ts';
 import { type CallEvent, type EventOf, eventsOf } from '../core/events.ts';
-import type { Heard } from '../core/heard.ts';
+import type { Heard, Stretch } from '../core/heard.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
 import { toSamples } from '../core/time.ts';
 import { measureEnvelope } from './envelope.ts';
@@ -41,27 +41,46 @@ function halvesOf(span: Span, sounds: readonly Span[]): Span[] {
   ];
 }
 
-/** Finds the speech in the agent's channel. Only speech is recognised: models invent words for silence. */
-export async function hear({ samples, probabilities, events, pauseS, recognize }: Listening): Promise<Heard> {
+/** Finds the speech in the agent's channel, without its words. */
+export function findAgentSpeech({
+  samples,
+  probabilities,
+  events,
+  pauseS,
+}: Omit<Listening, 'recognize'>): Heard {
   const envelope = measureEnvelope(samples);
   const speech = findSpeech(envelope, probabilities);
-  const stretches = findStretches(speech, envelope, eventsOf(events, 'clear'), pauseS);
-  const live = eventsOf(events, 'agent_words');
-  const wordsIn = ({ start_s, end_s }: Span) =>
-    recognize(samples.subarray(toSamples(start_s), toSamples(end_s)));
-  for (const stretch of stretches) {
-    stretch.text = live.find((piece) => fits(piece, stretch))?.text || (await wordsIn(stretch));
-    if (!sentenceSaidTwice(stretch.text)) continue;
-    // A recogniser can loop. A sentence that was really said twice is there in each half too.
-    const [first, second] = halvesOf(stretch, speech.sounds);
-    stretch.text = `${await wordsIn(first!)} ${await wordsIn(second!)}`.trim();
-  }
-  const audible = envelope.slow.some((power) => power > dbToPower(AUDIBLE_DB));
   return {
     format: 1,
     sounds: speech.sounds,
-    stretches,
-    audible,
+    stretches: findStretches(speech, envelope, eventsOf(events, 'clear'), pauseS),
+    audible: envelope.slow.some((power) => power > dbToPower(AUDIBLE_DB)),
     quality: measureQuality(samples, envelope, speech),
   };
+}
+
+/** Only speech is recognised: models invent words for silence. */
+export async function withWords(
+  heard: Heard,
+  wordsIn: (span: Span) => Promise<string> | string,
+  live: readonly EventOf<'agent_words'>[] = [],
+): Promise<Heard> {
+  const stretches: Stretch[] = [];
+  for (const stretch of heard.stretches) {
+    let text = live.find((piece) => fits(piece, stretch))?.text || (await wordsIn(stretch));
+    if (sentenceSaidTwice(text)) {
+      // A recogniser can loop. A sentence that was really said twice is there in each half too.
+      const [first, second] = halvesOf(stretch, heard.sounds);
+      text = `${await wordsIn(first!)} ${await wordsIn(second!)}`.trim();
+    }
+    stretches.push({ ...stretch, text });
+  }
+  return { ...heard, stretches };
+}
+
+export function hear(listening: Listening): Promise<Heard> {
+  const { samples, events, recognize } = listening;
+  const wordsIn = ({ start_s, end_s }: Span) =>
+    recognize(samples.subarray(toSamples(start_s), toSamples(end_s)));
+  return withWords(findAgentSpeech(listening), wordsIn, eventsOf(events, 'agent_words'));
 }

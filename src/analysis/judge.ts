@@ -2,21 +2,18 @@ import { explain } from '../core/errors.ts';
 import { BROKEN_ENDS } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import type { Limits } from '../core/limits.ts';
-import type {
-  CallResult,
-  DisturbanceResult,
-  Finding,
-  Metrics,
-  ScenarioResult,
-  Verdict,
-} from '../core/results.ts';
+import { isRecorded } from '../core/plan.ts';
+import type { CallResult, Finding, Metrics, ScenarioResult, Verdict } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import { TRANSPORTS, wrongProtocolRemedy } from '../core/transports.ts';
-import { CHECKS } from './checks/index.ts';
+import { CHECKS, type Checks } from './checks/index.ts';
 import { Controls } from './controls.ts';
 import { readConversation } from './conversation.ts';
+import { describe } from './describe.ts';
+import { landedOnly } from './reaction.ts';
+import { doubtfulFindings, hasDoubt, surePartOf } from './recorded/doubt.ts';
 import { rangesOf } from './statistics/ranges.ts';
-import { buildTimeline, listDisturbances, type Timeline } from './timeline.ts';
+import { buildTimeline, type Timeline } from './timeline.ts';
 
 const MAX_FRAME_LATE_P99_MS = 20;
 
@@ -38,29 +35,46 @@ export interface JudgedCall {
   isSpoiled?: boolean;
 }
 
-function runChecks(calls: readonly Timeline[], limits: Limits): Checked {
+function runEach(checks: Checks, calls: readonly Timeline[], limits: Limits): Checked {
   const checked: Checked = { metrics: {}, findings: [], failed: false };
-  for (const [name, check] of Object.entries(CHECKS)) {
+  for (const [name, check] of Object.entries(checks)) {
     try {
       const { metrics, findings, unchecked } = check(calls, limits);
       checked.unchecked ??= unchecked;
       Object.assign(checked.metrics, metrics);
       checked.findings.push(...findings.map((finding) => ({ check: name, ...finding })));
     } catch (error) {
-      checked.unchecked = `Callback's ${name} check crashed: ${explain(error)}`;
+      checked.unchecked = `${Object.hasOwn(CHECKS, name) ? "Callback's" : 'Your'} ${name} check crashed: ${explain(error)}`;
     }
   }
   checked.failed = checked.findings.some(({ verdict }) => verdict === 'fail');
   return checked;
 }
 
-function whyUnfinished({
-  ended,
-  unsaidLines,
+function runChecks(checks: Checks, calls: readonly Timeline[], limits: Limits): Checked {
+  const checked = runEach(checks, calls, limits);
+  if (!calls.some(hasDoubt)) return checked;
+  const sure = runEach(checks, calls.map(surePartOf), limits);
+  return { ...sure, findings: [...sure.findings, ...doubtfulFindings(checked.findings, sure.findings)] };
+}
+
+function whyNothingRecorded({
+  caller,
   answeredCount,
-  awaitingAnswer,
-  plan,
+  deadAir,
+  bargeIns,
+  backchannels,
 }: Timeline): string | undefined {
+  if (caller.length === 0) return "The caller's channel has no speech of its own, so nothing was measured.";
+  const reactionCount = landedOnly([...bargeIns, ...backchannels]).length;
+  return answeredCount + deadAir.length + reactionCount === 0
+    ? 'The recording has no reply and no overlap, so nothing was measured. Check --agent-channel.'
+    : undefined;
+}
+
+function whyUnfinished(timeline: Timeline): string | undefined {
+  const { ended, unsaidLines, answeredCount, awaitingAnswer, plan } = timeline;
+  if (isRecorded(plan)) return whyNothingRecorded(timeline);
   if (ended.reason === 'max_duration' && (unsaidLines > 0 || answeredCount === 0 || awaitingAnswer)) {
     return `The call reached max_duration_s (${plan.max_duration_s} s) before the script was through. Raise it, or see whether the agent ever stops talking.`;
   }
@@ -73,7 +87,9 @@ function whyUnfinished({
 }
 
 /** A disturbance that acts many times has been tested if it landed once. */
-function whyUntested(disturbances: readonly DisturbanceResult[]): string | undefined {
+function whyUntested(calls: readonly CallResult[]): string | undefined {
+  // Nothing in a user's recording was planned.
+  const disturbances = calls.flatMap((call) => (isRecorded(call) ? [] : call.disturbances));
   const landedIds = new Set(disturbances.filter(({ landed }) => landed).map(({ id }) => id));
   const missed = disturbances.find(({ id }) => !landedIds.has(id));
   return missed && `The ${missed.type} "${missed.id}" did not land: ${missed.reason}.`;
@@ -93,6 +109,8 @@ export class Judge {
   private readonly controls = new Controls();
   private readonly agentsHeard = new Set<string>();
 
+  constructor(private readonly checks: Checks = CHECKS) {}
+
   add(record: CallRecord): void {
     this.controls.add(readConversation(record));
     if (record.heard.stretches.length > 0) this.agentsHeard.add(record.plan.agent);
@@ -101,7 +119,7 @@ export class Judge {
   /** The verdict that a call would get as its scenario's only trial. */
   call(record: CallRecord): JudgedCall {
     const timeline = buildTimeline(readConversation(record), this.controls);
-    const checked = runChecks([timeline], record.plan.limits);
+    const checked = runChecks(this.checks, [timeline], record.plan.limits);
     const distrust = this.whyUntrusted(record, timeline);
     const result = describe(timeline);
     if (distrust) return { result: { ...result, reason: distrust }, unfinished: distrust };
@@ -109,7 +127,7 @@ export class Judge {
     if (late) return { result: { ...result, reason: late }, unfinished: late, isSpoiled: true };
 
     const unfinished = checked.unchecked ?? whyUnfinished(timeline);
-    const verdict = verdictOf(checked, unfinished ?? whyUntested(result.disturbances));
+    const verdict = verdictOf(checked, unfinished ?? whyUntested([result]));
     const { metrics, findings } = checked;
     return { result: { ...result, ...verdict, metrics, findings }, timeline, unfinished };
   }
@@ -121,7 +139,8 @@ export class Judge {
       const what = heard.audible ? 'sent sound, but no speech' : 'made no sound';
       const closed = ended.reason === 'agent_hangup' ? ' before it hung up' : '';
       const remedy = otherProtocol ?? TRANSPORTS[plan.transport.name].silenceRemedy;
-      return `The agent ${what}${closed}, in this call or any other of the run. ${remedy}`;
+      const where = isRecorded(plan) ? '' : ', in this call or any other of the run';
+      return `The agent ${what}${closed}${where}. ${remedy}`;
     }
     return undefined;
   }
@@ -133,43 +152,18 @@ function whyTooLate({ ended }: Timeline): string | undefined {
   return `${late}, so the failure that it saw cannot be trusted. Lower --concurrency, or use a quieter machine.`;
 }
 
-/** What happened in a call, with no verdict yet. */
-function describe(timeline: Timeline): CallResult {
-  const { plan, durationS, caller, stretches, replies, ended } = timeline;
-  return {
-    id: plan.id,
-    scenario: plan.scenario,
-    trial: plan.trial,
-    seed: plan.seed,
-    agent: plan.agent,
-    transport: plan.transport,
-    verdict: 'not_run',
-    duration_s: durationS,
-    recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
-    speech: {
-      caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
-      agent: stretches.map(({ start_s, end_s, text }) => ({ start_s, end_s, text })),
-    },
-    replies: replies.map(({ fromS, latencyS, heldS }) => ({
-      at_s: fromS,
-      latency_s: latencyS,
-      held_s: heldS,
-    })),
-    disturbances: listDisturbances(timeline),
-    metrics: {},
-    findings: [],
-    harness: { frame_late_p99_ms: ended.frame_late_p99_ms },
-  };
-}
-
 /** Applies the limits across a scenario's trials. */
-export function judgeScenario(id: string, limits: Limits, calls: readonly JudgedCall[]): ScenarioResult {
+export function judgeScenario(
+  id: string,
+  limits: Limits,
+  calls: readonly JudgedCall[],
+  checks: Checks = CHECKS,
+): ScenarioResult {
   const trusted = calls.flatMap(({ timeline }) => timeline ?? []);
-  const checked = runChecks(trusted, limits);
+  const checked = runChecks(checks, trusted, limits);
   const results = calls.map(({ result }) => result);
   const unfinished = calls.find((call) => call.unfinished)?.unfinished;
-  const reason =
-    checked.unchecked ?? unfinished ?? whyUntested(results.flatMap(({ disturbances }) => disturbances));
+  const reason = checked.unchecked ?? unfinished ?? whyUntested(results);
   const { metrics, findings } = checked;
   return { id, ...verdictOf(checked, reason), metrics, ranges: rangesOf(results), limits, findings };
 }

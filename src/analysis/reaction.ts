@@ -32,4 +32,4 @@ export function speechUnder({ stretches, line }: Conversation, utterance: Uttera
   return index >= 0 ? index : 'the agent had just stopped speaking';
 }
 
-export const MET_NATURAL_END = "it met the natural end of the agent's sentence. Give it a smaller after_s";
+export const MET_NATURAL_END = "it met the natural end of the agent's sentence";

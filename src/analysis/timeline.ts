@@ -1,10 +1,11 @@
+import { isRecorded } from '../core/plan.ts';
 import type { DisturbanceResult } from '../core/results.ts';
 import { reactionToBackchannel } from './backchannels.ts';
 import { reactionToBargeIn } from './barge-ins.ts';
 import type { Controls } from './controls.ts';
 import type { Conversation, Utterance } from './conversation.ts';
 import { type Exchanges, findExchanges } from './exchanges.ts';
-import { type Reaction, speechUnder } from './reaction.ts';
+import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 import { findSilences, type Silence } from './silences.ts';
 import { findStaleSpeech, type StaleSpeech } from './stale-speech.ts';
 
@@ -51,10 +52,14 @@ const TURN_NEVER_CAME =
 const LINE_NEVER_CAME = 'its line was never spoken. Choose another turn';
 const ENDED_BEFORE_TIME = 'the call ended before at_s. Choose an earlier time';
 
-function fromReaction(reaction: Reaction): DisturbanceResult {
+function fromReaction(reaction: Reaction, { plan }: Timeline): DisturbanceResult {
   const { chaos_id = 'cut_in', kind, start_s, end_s } = reaction.utterance;
   const where = { id: chaos_id, type: kind, at_s: start_s, end_s };
-  if (!reaction.landed) return { ...where, landed: false, ...NO_REACTION, reason: reaction.reason };
+  if (!reaction.landed) {
+    const remedy =
+      reaction.reason === MET_NATURAL_END && !isRecorded(plan) ? '. Give it a smaller after_s' : '';
+    return { ...where, landed: false, ...NO_REACTION, reason: reaction.reason + remedy };
+  }
   return { ...where, landed: true, outcome: reaction.outcome, yield_s: reaction.yieldS ?? null };
 }
 
@@ -102,7 +107,7 @@ export function listDisturbances(timeline: Timeline): DisturbanceResult[] {
     ...timeline.inQuiet.map((sound) =>
       fromSpeech(timeline, sound, { id: sound.chaos_id!, type: sound.kind }),
     ),
-    ...[...timeline.bargeIns, ...timeline.backchannels].map(fromReaction),
+    ...[...timeline.bargeIns, ...timeline.backchannels].map((reaction) => fromReaction(reaction, timeline)),
     ...timeline.quiets.map((silence) => fromSilence(silence, timeline.durationS)),
     ...keys,
     ...effects,

@@ -2,9 +2,10 @@ import { StaticDetector } from '../audio/static-detector.ts';
 import type { VadStream } from '../audio/vad-input.ts';
 import type { Caller, KeyNotes, SpeechNotes } from '../callers/caller.ts';
 import { ScriptCaller } from '../callers/script-caller.ts';
+import type { CustomChaos } from '../chaos/custom.ts';
 import { startChaos } from '../chaos/index.ts';
 import type { Clock } from '../core/clock.ts';
-import { explain } from '../core/errors.ts';
+import { CallbackError, explain } from '../core/errors.ts';
 import { type AgentReport, BROKEN_ENDS, type CallEvent } from '../core/events.ts';
 import type { Dial, Line, LineEnd, LineListener } from '../core/line.ts';
 import { type ClipOf, type Plan, type Sound, soundText } from '../core/plan.ts';
@@ -30,6 +31,7 @@ export interface CallSetup {
   recognize: Recognize;
   sink: RecordingSink;
   signal: AbortSignal;
+  customChaos?: CustomChaos;
 }
 
 /** Places one call, and resolves to its events once the line is closed. */
@@ -58,7 +60,7 @@ class LiveCall implements LineListener {
   ) {
     const { plan, clipOf, vad, recognize, sink } = setup;
     this.agent = new AgentSide(vad, recognize, plan.same_turn_pause_s);
-    const chaos = startChaos(plan, clipOf, (from, to) => this.agent.mix.read(from, to));
+    const chaos = startChaos(plan, clipOf, (from, to) => this.agent.mix.read(from, to), setup.customChaos);
     this.voice = new CallerSide(chaos);
     this.recorder = new Recorder(this.agent.mix, sink);
     this.caller = new ScriptCaller(plan, chaos, {
@@ -227,7 +229,8 @@ class LiveCall implements LineListener {
       if (!this.ended) this.emit(frameNumber);
     } catch (error) {
       // The clock is shared, so one call's crash must not reach it.
-      this.closed({ reason: 'aborted', detail: `Callback itself failed during the call: ${explain(error)}` });
+      const whose = error instanceof CallbackError ? '' : 'Callback itself failed during the call: ';
+      this.closed({ reason: 'aborted', detail: whose + explain(error) });
     }
   }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { audioPath, spokenText } from '../core/fields.ts';
 import type { Sound } from '../core/plan.ts';
 import { defineDisturbance } from './disturbance.ts';
-import { anchorFields, interjecting, needsAnchor, oneOrMore, soundsIn } from './interjections.ts';
+import { anchorFields, interjecting, needsAnchor, oneOrMore, soundsIn, textField } from './interjections.ts';
 
 const AFTER_S = 1.2;
 
@@ -13,6 +13,7 @@ const schema = z
       'A phrase, or a list for the seed to pick from. By default "mm-hmm".',
     ),
     audio: oneOrMore(audioPath()).describe('A WAV file, or a list of them, to play instead.'),
+    text: textField,
   })
   .check(needsAnchor)
   .describe('A short acknowledgement while the agent speaks. The agent should talk through it.');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { audioPath, spokenText } from '../core/fields.ts';
 import { defineDisturbance } from './disturbance.ts';
-import { anchorFields, interjecting, needsAnchor, oneOrMore, soundsIn } from './interjections.ts';
+import { anchorFields, interjecting, needsAnchor, oneOrMore, soundsIn, textField } from './interjections.ts';
 import { exactlyOneOf } from './triggers.ts';
 
 const AFTER_S = 0.8;
@@ -12,6 +12,7 @@ export const bargeIn = defineDisturbance({
       ...anchorFields(AFTER_S),
       say: oneOrMore(spokenText()).describe('What the caller says, or a list for the seed to pick from.'),
       audio: oneOrMore(audioPath()).describe('A WAV file, or a list of them, to play instead.'),
+      text: textField,
     })
     .check(needsAnchor, exactlyOneOf('say', 'audio'))
     .describe('The caller speaks out of turn. The agent should stop, then answer.'),

@@ -4,6 +4,7 @@ import { randomStream } from '../core/random.ts';
 import { backchannel } from './backchannel.ts';
 import { bargeIn } from './barge-in.ts';
 import { cough } from './cough.ts';
+import { CUSTOM_TYPE, type CustomChaos, startCustom } from './custom.ts';
 import type { Behaviour, ChaosContext, Disturbance } from './disturbance.ts';
 import { dtmf } from './dtmf.ts';
 import { echo } from './echo.ts';
@@ -19,7 +20,7 @@ import { sideTalk } from './side-talk.ts';
 import { silence } from './silence.ts';
 import { volume } from './volume.ts';
 
-export const DISTURBANCES: Record<string, Disturbance> = {
+const BUILT_IN = {
   barge_in: bargeIn,
   backchannel,
   cough,
@@ -38,6 +39,13 @@ export const DISTURBANCES: Record<string, Disturbance> = {
   packet_loss: packetLoss,
   jitter,
   outage,
+};
+
+export const DISTURBANCES: Record<string, Disturbance> = BUILT_IN;
+
+/** The settings of each type of disturbance. */
+export type ParamsByType = {
+  [Type in keyof typeof BUILT_IN]: (typeof BUILT_IN)[Type] extends Disturbance<infer Params> ? Params : never;
 };
 
 export type ActiveChaos = Behaviour & { id: string; type: string };
@@ -61,6 +69,7 @@ export function startChaos(
   plan: Plan,
   clipOf: ClipOf,
   agentAudio: ChaosContext['agentAudio'],
+  custom: CustomChaos = {},
 ): ActiveChaos[] {
   const shared = {
     clipOf,
@@ -71,6 +80,7 @@ export function startChaos(
   return plan.chaos.map((event) => {
     const { id, type, params } = event;
     const random = randomStream(plan.seed, plan.scenario, plan.trial, id);
+    if (type === CUSTOM_TYPE) return { id, type, ...startCustom(id, custom, random) };
     const disturbance = disturbanceFor(event);
     return { id, type, ...disturbance.start?.(disturbance.schema.parse(params), { id, random, ...shared }) };
   });

@@ -56,14 +56,19 @@ export const needsAnchor = z.refine<Trigger>(
 
 export const oneOrMore = (item: z.ZodString) => z.union([item, z.array(item).min(1).max(100)]).optional();
 
-export function soundsIn({
-  say = [],
-  audio = [],
-}: {
+export const textField = z.string().optional().describe('The words in that file, for the report.');
+
+interface Sources {
   say?: string | string[];
   audio?: string | string[];
-}): Sound[] {
-  return [...[say].flat().map((text) => ({ say: text })), ...[audio].flat().map((path) => ({ audio: path }))];
+  text?: string;
+}
+
+export function soundsIn({ say = [], audio = [], text }: Sources): Sound[] {
+  return [
+    ...[say].flat().map((words) => ({ say: words })),
+    ...[audio].flat().map((path) => ({ audio: path, text })),
+  ];
 }
 
 /** Which of an anchor's moments this is, from 1, if it is one of them. */

@@ -42,6 +42,15 @@ const agentName = () =>
   new Option('--agent-name <name>', 'the LiveKit worker to dispatch (default: automatic)');
 const out = () => new Option('--out <dir>', 'write the run to this folder');
 const noOpen = () => new Option('--no-open', 'do not open the report in a browser');
+const profile = () =>
+  new Option('--profile <name>', `limits that scenarios do not set: ${PROFILE_NAMES.join(', ')}`).argParser(
+    nameIn(PROFILE_NAMES),
+  );
+const agentChannel = () =>
+  new Option('--agent-channel <side>', 'the channel that holds the agent: left or right')
+    .argParser(nameIn(['left', 'right']))
+    .default('right');
+const language = () => new Option('--language <code>', 'the language of the call').default('en');
 const sampleRate = () =>
   new Option(
     '--sample-rate <hz>',
@@ -72,11 +81,7 @@ function addCallingCommands(program: Command): void {
       "calls at once (default: the config's, else 4)",
       numberIn(1, MAX_CONCURRENCY),
     )
-    .option(
-      '--profile <name>',
-      `limits that scenarios do not set: ${PROFILE_NAMES.join(', ')}`,
-      nameIn(PROFILE_NAMES),
-    )
+    .addOption(profile())
     .option('-b, --baseline <name>', 'also fail on a regression from this baseline')
     .option('--grep <pattern>', 'run only scenarios whose id matches this regular expression')
     .addOption(sampleRate())
@@ -102,6 +107,38 @@ function addCallingCommands(program: Command): void {
     .addOption(out())
     .addOption(noOpen())
     .action(lazy(() => import('./commands/replay.ts')));
+}
+
+function addRecordingCommands(program: Command): void {
+  program
+    .command('analyze')
+    .alias('analyse')
+    .description("judge recorded calls, or judge a run again under today's limits")
+    .argument(
+      '<paths...>',
+      'two-channel WAV, MP3, Ogg or FLAC files, folders of them, two mono files, or a run',
+    )
+    .addOption(agentChannel())
+    .option('--no-words', 'skip recognition, which is most of the time')
+    .addOption(language())
+    .addOption(profile())
+    .option('--expect <file>', 'take limits, facts and phrases from the "expect" of this YAML file')
+    .addOption(config())
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/analyze.ts')));
+
+  program
+    .command('import')
+    .description('write a scenario in which the caller of a recording calls again')
+    .argument('<files...>', 'a two-channel recording, or two mono files')
+    .option('--text', "keep only the caller's words, and not their voice")
+    .addOption(agentChannel())
+    .addOption(language())
+    .option('-a, --agent <name|url>', 'the agent for the scenario to name')
+    .option('--out <path>', 'the .yaml file to write, or its folder (default: scenarios/)')
+    .addOption(config())
+    .action(lazy(() => import('./commands/import.ts')));
 }
 
 function addProjectCommands(program: Command): void {
@@ -189,6 +226,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .exitOverride();
   addCallingCommands(program);
+  addRecordingCommands(program);
   addProjectCommands(program);
   addAgentCommands(program);
   return program;

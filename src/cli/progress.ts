@@ -1,6 +1,7 @@
 import logUpdate from 'log-update';
 import { isControl } from '../core/plan.ts';
 import type { CallResult } from '../core/results.ts';
+import { printable } from '../core/text.ts';
 import { callLine } from '../report/terminal.ts';
 import type { RunObserver } from '../runner/run.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
@@ -29,8 +30,10 @@ export class Progress implements RunObserver {
   private status = '';
   private readonly finishedIds = new Set<string>();
   private frame = 0;
+  private totalCalls = 1;
 
-  constructor(private readonly totalCalls = 0) {}
+  /** `doing` opens the line for a call that starts. */
+  constructor(private readonly doing = 'Calling') {}
 
   readonly download = (progress: DownloadProgress): void => {
     const { title, doneBytes, totalBytes } = progress;
@@ -42,6 +45,11 @@ export class Progress implements RunObserver {
     this.log(isInteractive ? bar(progress) : `Downloaded ${title}`);
   };
 
+  planned(outline: string, callCount: number): void {
+    this.totalCalls = callCount;
+    this.log(printable(outline));
+  }
+
   preparing(): void {
     this.status = "Getting the caller's lines and the agent ready";
   }
@@ -49,7 +57,7 @@ export class Progress implements RunObserver {
   callStarted(id: string): void {
     this.startedAtMs.set(id, performance.now());
     this.countCalls();
-    if (!isInteractive) this.log(`Calling ${id}`);
+    if (!isInteractive) this.log(`${this.doing} ${id}`);
   }
 
   callFinished(result: CallResult): void {

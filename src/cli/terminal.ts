@@ -1,4 +1,3 @@
-import { relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createColors } from 'picocolors';
 
@@ -13,11 +12,6 @@ export const colors = createColors(
 
 /** Started through npm, the `callback` command is not on the user's own PATH. */
 export const command = process.env.npm_command ? 'npx callback' : 'callback';
-
-export function shownPath(path: string): string {
-  const fromHere = relative('.', path);
-  return fromHere.startsWith('..') ? resolve(path) : fromHere || '.';
-}
 
 export function shellQuoted(word: string): string {
   if (process.platform === 'win32') return /^[\w.\\/:-]+$/.test(word) ? word : `"${word}"`;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TRANSPORT_NAMES } from './transports.ts';
+import { CARRIER_NAMES } from './transports.ts';
 
 /** One call's values of each measure. */
 const valuesSchema = z.record(z.string(), z.array(z.number()));
@@ -12,7 +12,7 @@ export const baselineSchema = z.object({
   run_id: z.string(),
   callback_version: z.string(),
   scenarios: z.array(
-    z.object({ id: z.string(), transport: z.enum(TRANSPORT_NAMES), calls: z.array(valuesSchema) }),
+    z.object({ id: z.string(), transport: z.enum(CARRIER_NAMES), calls: z.array(valuesSchema) }),
   ),
 });
 export type Baseline = z.infer<typeof baselineSchema>;

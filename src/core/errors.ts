@@ -12,6 +12,7 @@ export class CallbackError extends Error {
 
 export interface Problem {
   file: string;
+  /** From 1, or 0 for data that came from a program. */
   line: number;
   column: number;
   message: string;
@@ -27,7 +28,7 @@ export class InputError extends Error {
 }
 
 export function formatProblem({ file, line, column, message }: Problem): string {
-  return `${file}:${line}:${column}: ${message}`;
+  return line === 0 ? `${file}: ${message}` : `${file}:${line}:${column}: ${message}`;
 }
 
 const DISK_FULL = ['the disk is full', 'Free some space, or write elsewhere with --out.'] as const;

@@ -18,6 +18,7 @@ const endReasonSchema = z.enum([
   'garbage',
   'flood',
   'aborted',
+  'recording_ended',
 ]);
 export type EndReason = z.infer<typeof endReasonSchema>;
 
@@ -57,7 +58,12 @@ export const callEventSchema = z.discriminatedUnion('type', [
     /** `turn`, `probe`, or the type of the disturbance. */
     kind: z.string(),
     text: z.string(),
-    clip: z.string(),
+    /** Absent in a user's recording. */
+    clip: z.string().optional(),
+    /** In a user's recording: whether it may be of another kind, or may have asked for no answer. */
+    in_doubt: z.boolean().optional(),
+    /** There too: how much later it may have ended, under noise. */
+    end_doubt_s: z.number().optional(),
     voiced: z.array(spanSchema),
     /** Agent audio that had arrived but not yet played. */
     queued_s: z.number(),

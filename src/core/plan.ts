@@ -4,7 +4,7 @@ import { languageCode } from './languages.ts';
 import { limitsSchema } from './limits.ts';
 import { PROFILED_LIMITS } from './profiles.ts';
 import type { Span } from './spans.ts';
-import { TRANSPORT_NAMES } from './transports.ts';
+import { CARRIER_NAMES } from './transports.ts';
 
 /** Something that the caller's side plays: words, a user's WAV (with its words), or a built-in noise. */
 const soundSchema = z.object({
@@ -84,7 +84,7 @@ export type PlannedEvent = z.infer<typeof plannedEventSchema>;
 /** How a call was carried. Runs that do not say were all over raw PCM. */
 export const carriageSchema = z
   .object({
-    name: z.enum(TRANSPORT_NAMES),
+    name: z.enum(CARRIER_NAMES),
     /** What it adds to each time, there and back. It is never subtracted. */
     delay_s: z.number(),
     /** When that was measured, or `null` if it is only the usual figure. */
@@ -126,6 +126,11 @@ export const planSchema = z.object({
   profiled_limits: z.array(z.enum(PROFILED_LIMITS)).default([]),
 });
 export type Plan = z.infer<typeof planSchema>;
+
+/** Whether a call was read from a user's recording, and not placed by Callback. */
+export function isRecorded({ transport }: { transport: Pick<Carriage, 'name'> }): boolean {
+  return transport.name === 'recording';
+}
 
 export function callId(scenario: string, trial: number): string {
   return `${scenario}--t${trial}`;

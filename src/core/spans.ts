@@ -25,6 +25,10 @@ export function clipSpans(spans: readonly Span[], window: Span): Span[] {
     .filter((span) => span.end_s > span.start_s);
 }
 
+export function lengthS({ start_s, end_s }: Span): number {
+  return end_s - start_s;
+}
+
 export function totalS(spans: readonly Span[]): number {
   return spans.reduce((sum, span) => sum + span.end_s - span.start_s, 0);
 }

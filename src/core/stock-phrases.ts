@@ -52,3 +52,23 @@ export function isTransfer(text: string): boolean {
     text,
   );
 }
+
+const MAX_ACKNOWLEDGING_WORDS = 6;
+const ACKNOWLEDGEMENT =
+  /^(( |^)(m+|m*h+m+|m+h+u?m*|[aou]+h*|u+m+|huh|aha|uhuh|ha|ye(s|ah?|p)|yup|ya|ok(ay)?|(all ?)?right|sure|i see|got it|gotcha|good|great|fine|cool|nice|perfect|exactly|true|wow|of course|sounds good|makes sense|thanks|thank you|sí|vale|claro|oui|ja))+$/;
+
+/** Whether some speech only shows that its speaker is listening. */
+export function isAcknowledgement(text: string): boolean {
+  const said = words(text);
+  return said.length <= MAX_ACKNOWLEDGING_WORDS && ACKNOWLEDGEMENT.test(said.join(' '));
+}
+
+/** Whether even a few words mean to stop the other speaker. */
+export function isObjection(text: string): boolean {
+  return /\b(wait|stop|no|sorry|pardon|hold on|hang on|excuse me|hello|actually)\b/i.test(text);
+}
+
+/** Whether some speech is a caller's attempt to wake the other side. */
+export function isProbe(text: string): boolean {
+  return isCheckIn(text) || /^(hello ?)+$/.test(words(text).join(' '));
+}

@@ -1,5 +1,6 @@
+import type { CustomTransport } from './plugins.ts';
 import { isRedacted } from './secrets.ts';
-import { TRANSPORTS, type TransportName } from './transports.ts';
+import { type CarrierName, TRANSPORTS, type TransportName } from './transports.ts';
 
 export interface LiveKitSettings {
   apiKey: string;
@@ -33,7 +34,7 @@ export interface TwilioSettings {
 export interface Target {
   /** Its name in callback.yaml, or its URL without credentials. */
   label: string;
-  transport: TransportName;
+  transport: TransportName | 'custom';
   url: string;
   sampleRateHz: number;
   headers: Record<string, string>;
@@ -41,6 +42,7 @@ export interface Target {
   launch?: { command: string | string[]; cwd: string; readyTimeoutS: number };
   livekit?: LiveKitSettings;
   twilio?: TwilioSettings;
+  custom?: CustomTransport;
 }
 
 export const PORT_PLACEHOLDER = '{port}';
@@ -63,7 +65,7 @@ export function isLoopback(url: string): boolean {
 }
 
 /** Whether a stored URL cannot be called on a run folder's word alone: it lacks a secret, or would be sent one. */
-export function needsUrlAgain(agent: string, transport: TransportName): boolean {
+export function needsUrlAgain(agent: string, transport: CarrierName): boolean {
   if (isRedacted(agent)) return true;
   if (!isAgentUrl(agent)) return false;
   return agent.includes('${') || (TRANSPORTS[transport].signsCalls && !isLoopback(agent));

@@ -14,6 +14,7 @@ export interface TransportTraits {
 }
 
 const SOCKET = { usualDelayS: 0.002, jitterMemoryS: 0, signsCalls: false };
+const UNKNOWN_LINE = { ...SOCKET, usualDelayS: 0, takesHttp: false };
 
 export const TRANSPORTS = {
   websocket: {
@@ -44,10 +45,25 @@ export const TRANSPORTS = {
     takesHttp: true,
     silenceRemedy: 'Check that its transport has audio_out_enabled and a ProtobufFrameSerializer.',
   },
+  custom: {
+    ...UNKNOWN_LINE,
+    title: 'your own transport',
+    silenceRemedy: 'Check that your transport hands on its audio, as 16 kHz mono samples.',
+  },
+  recording: {
+    ...UNKNOWN_LINE,
+    title: 'a recording',
+    silenceRemedy: 'Check that the file has the agent on a channel of its own.',
+  },
 } as const satisfies Record<string, TransportTraits>;
 
-export type TransportName = keyof typeof TRANSPORTS;
-export const TRANSPORT_NAMES = Object.keys(TRANSPORTS) as TransportName[];
+/** All that a call can have come over. */
+export type CarrierName = keyof typeof TRANSPORTS;
+export const CARRIER_NAMES = Object.keys(TRANSPORTS) as CarrierName[];
+
+/** Those that a target or a flag can name. */
+export const TRANSPORT_NAMES = ['websocket', 'livekit', 'twilio-stream', 'pipecat'] as const;
+export type TransportName = (typeof TRANSPORT_NAMES)[number];
 
 export function wrongProtocolRemedy(speaks: TransportName): string {
   return `It seems to speak ${TRANSPORTS[speaks].title}: use --transport ${speaks}, or "transport: ${speaks}" in its target.`;

@@ -2,7 +2,7 @@ import junit, { type Builder } from 'junit-report-builder';
 import type { Results } from '../core/results.ts';
 import { printable } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
-import { callToReplay, describeFinding, readings, replayArguments } from './wording.ts';
+import { describeFinding, readings, replayOf } from './wording.ts';
 
 function asXmlText(lines: readonly string[]): string {
   // The library writes bodies as CDATA, which this sequence would end.
@@ -27,8 +27,8 @@ export function junitReport(results: Results): string {
   for (const scenario of results.scenarios) {
     const test = suite.testCase().className('callback').name(scenario.id);
     test.time(round3(secondsByScenario.get(scenario.id) ?? 0));
-    const call = callToReplay(results, scenario);
-    const replay = call ? [`Replay: callback ${replayArguments(call, results.run_id)}`] : [];
+    const again = replayOf(results, scenario, results.run_id);
+    const replay = again ? [`Replay: callback ${again}`] : [];
     const failures = scenario.findings.filter(({ verdict }) => verdict === 'fail');
     if (failures[0]) {
       test.failure(asXmlText([failures[0].message]), failures[0].check);

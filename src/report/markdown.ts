@@ -1,14 +1,14 @@
 import type { Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { plural, printable } from '../core/text.ts';
 import {
-  callToReplay,
   clipOf,
   describeChange,
   describeFinding,
   readings,
-  replayArguments,
+  replayOf,
   tally,
   VERDICT_LABELS,
+  WORST_FIRST,
 } from './wording.ts';
 
 /** GitHub drops a summary of over 1 MiB. */
@@ -16,7 +16,6 @@ const MAX_ROWS = 200;
 const MAX_FINDINGS = 100;
 const SHOWN_PER_SCENARIO = 5;
 const SIGNS: Record<Verdict, string> = { pass: '✅', fail: '❌', review: '👂', not_run: '⚠️' };
-const WORST_FIRST: Verdict[] = ['fail', 'not_run', 'review', 'pass'];
 
 /** Text that stays text: no markup, and none of the links, mentions and emoji that GitHub would make of it. */
 function plain(text: string): string {
@@ -49,15 +48,13 @@ function row(scenario: ScenarioResult, hasBaseline: boolean): string {
 
 function failureLines(results: Results, scenario: ScenarioResult): string[] {
   const failures = scenario.findings.filter(({ verdict }) => verdict === 'fail');
-  const call = callToReplay(results, scenario);
+  const replay = replayOf(results, scenario, results.run_id.replace(/[^\w-]/g, ''));
   return [
     `### ${plain(scenario.id)}`,
     '',
     ...(scenario.reason ? [`- ${plain(scenario.reason)}`] : []),
     ...capped(failures, SHOWN_PER_SCENARIO, (finding) => `- ${plain(describeFinding(finding))}`),
-    ...(call
-      ? [`- Replay: \`callback ${replayArguments(call, results.run_id.replace(/[^\w-]/g, ''))}\``]
-      : []),
+    ...(replay ? [`- Replay: \`callback ${replay}\``] : []),
     '',
   ];
 }

@@ -1,47 +1,55 @@
 import { createMp3Encoder } from 'wasm-media-encoders';
-import { toFloat } from '../audio/pcm.ts';
+import { channelOf, toFloat } from '../audio/pcm.ts';
 import { SAMPLE_RATE_HZ, toSamples } from '../core/time.ts';
 import { PEAK_S } from './media-format.ts';
 
 const PEAK_SAMPLES = toSamples(PEAK_S);
-const ENCODE_SAMPLES = toSamples(10);
+const BITRATE_KBPS = 32;
 /** Keeps faint noise on an otherwise silent channel from being drawn at full height. */
 const MIN_FULL_HEIGHT = 100;
 
 let sharedEncoder: Awaited<ReturnType<typeof createMp3Encoder>> | undefined;
 
-function peaksOf(samples: Int16Array): Uint8Array {
-  const peaks = new Float32Array(Math.ceil(samples.length / PEAK_SAMPLES));
-  let highest = MIN_FULL_HEIGHT;
-  for (let i = 0; i < samples.length; i++) {
-    const bin = Math.floor(i / PEAK_SAMPLES);
-    peaks[bin] = Math.max(peaks[bin]!, Math.abs(samples[i]!));
-    highest = Math.max(highest, peaks[bin]!);
+export interface Media {
+  peaks: Uint8Array;
+  mp3: Uint8Array;
+}
+
+/** The loudest sample of each side in each bin, interleaved as the samples are. */
+function peaksOf(stereo: Int16Array): Int32Array {
+  const peaks = new Int32Array(2 * Math.ceil(stereo.length / 2 / PEAK_SAMPLES));
+  for (let i = 0; i < stereo.length; i++) {
+    const bin = 2 * Math.floor((i >> 1) / PEAK_SAMPLES) + (i & 1);
+    peaks[bin] = Math.max(peaks[bin]!, Math.abs(stereo[i]!));
   }
-  return Uint8Array.from(peaks, (peak) => Math.round((255 * peak) / highest));
+  return peaks;
 }
 
 /** Each side is scaled to its own loudest moment, so a quiet agent is as easy to see. */
-export function measurePeaks(caller: Int16Array, agent: Int16Array): Uint8Array {
-  const [left, right] = [peaksOf(caller), peaksOf(agent)];
-  return new Uint8Array(left.length * 2).map((_, i) => (i % 2 === 0 ? left : right)[i >> 1]!);
+function scaled(peaks: readonly number[]): Uint8Array {
+  const highest = [MIN_FULL_HEIGHT, MIN_FULL_HEIGHT];
+  peaks.forEach((peak, i) => {
+    highest[i & 1] = Math.max(highest[i & 1]!, peak);
+  });
+  return Uint8Array.from(peaks, (peak, i) => Math.round((255 * peak) / highest[i & 1]!));
 }
 
-/** Constant bit rate, so that a browser seeks to the exact moment. */
-export async function encodePlayback(caller: Int16Array, agent: Int16Array): Promise<Uint8Array> {
+/** Each piece but the last must be a whole number of bins. The bit rate is constant, so any moment's frame can be found. */
+export async function encodeMedia(pieces: AsyncIterable<Int16Array>): Promise<Media> {
   sharedEncoder ??= await createMp3Encoder();
   const encoder = sharedEncoder;
   encoder.configure({
     sampleRate: SAMPLE_RATE_HZ,
     outputSampleRate: SAMPLE_RATE_HZ,
     channels: 2,
-    bitrate: 48,
+    bitrate: BITRATE_KBPS,
   });
-  const pieces: Uint8Array[] = [];
-  for (let start = 0; start < caller.length; start += ENCODE_SAMPLES) {
-    const channels = [caller, agent].map((side) => toFloat(side.subarray(start, start + ENCODE_SAMPLES)));
+  const encoded: Uint8Array[] = [];
+  const peaks: number[] = [];
+  for await (const stereo of pieces) {
+    peaks.push(...peaksOf(stereo));
     // The encoder reuses its buffer.
-    pieces.push(encoder.encode(channels).slice());
+    encoded.push(encoder.encode([toFloat(channelOf(stereo, 0)), toFloat(channelOf(stereo, 1))]).slice());
   }
-  return Buffer.concat([...pieces, encoder.finalize()]);
+  return { peaks: scaled(peaks), mp3: Buffer.concat([...encoded, encoder.finalize()]) };
 }

@@ -1,16 +1,7 @@
 import type picocolors from 'picocolors';
 import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { formatSeconds, plural, printable } from '../core/text.ts';
-import {
-  callToReplay,
-  causeLine,
-  clipOf,
-  describeChange,
-  readings,
-  replayArguments,
-  tally,
-  VERDICT_LABELS,
-} from './wording.ts';
+import { causeLine, clipOf, describeChange, readings, replayOf, tally, VERDICT_LABELS } from './wording.ts';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -77,16 +68,14 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
   );
   const ranges = readings(scenario).flatMap(({ label, range }) => (range ? `${label} ${range}` : []));
   const changes = scenario.changes?.map(describeChange) ?? [];
-  const call = callToReplay(results, scenario);
+  const replay = replayOf(results, scenario, context.run);
   const details = [
     ...(measured.length > 0 ? [measured.join(', ')] : []),
     ...(ranges.length > 0 ? [colors.dim(`95% ranges: ${ranges.join(', ')}`)] : []),
     ...(changes.length > 0 ? [`Since the baseline: ${changes.join(', ')}`] : []),
     ...(scenario.reason ? [printable(scenario.reason)] : []),
     ...findingLines(scenario.findings, colors),
-    ...(call
-      ? [`Replay: ${context.command} ${replayArguments(call, context.run)}${context.replayFlags}`]
-      : []),
+    ...(replay ? [`Replay: ${context.command} ${replay}${context.replayFlags}`] : []),
   ];
   return [
     '',

@@ -18,6 +18,8 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   not_run: 'NOT RUN',
 };
 
+export const WORST_FIRST: Verdict[] = ['fail', 'not_run', 'review', 'pass'];
+
 const COUNTED_AS: Record<Verdict, string> = {
   fail: 'failed',
   not_run: 'did not run',
@@ -64,6 +66,7 @@ const SHOWN_METRICS: ShownMetric[] = [
 ];
 
 export interface Reading {
+  metric: string;
   label: string;
   value: string;
   limit?: string;
@@ -72,7 +75,7 @@ export interface Reading {
   over: boolean;
 }
 
-function describeRange({ low, high }: ValueRange, format: ShownMetric['format']): string | undefined {
+export function describeRange({ low, high }: ValueRange, format: ShownMetric['format']): string | undefined {
   if (low === null) return high === null ? undefined : `${format(high)} or less`;
   return high === null ? `${format(low)} or more` : `${format(low)} to ${format(high)}`;
 }
@@ -88,6 +91,7 @@ export function readings({
     if (value === null || value === undefined || (isRare && value === 0)) return [];
     const hasLimit = limit !== undefined;
     return {
+      metric,
       label,
       value: format(value),
       limit: hasLimit ? format(limit) : undefined,
@@ -117,15 +121,20 @@ export function clipOf({ call, at_s, end_s }: Finding): string {
   return `calls/${call}/call.wav, ${at_s.toFixed(1)} to ${end_s.toFixed(1)} s`;
 }
 
-/** The arguments of the command that places a call again. `run` is ready for a shell. */
-export function replayArguments(call: CallResult, run: string): string {
+/** The arguments of the command that places a call again, if one can. `run` is ready for a shell. */
+export function replayArguments(call: CallResult, run: string): string | undefined {
+  const usesPlugins =
+    call.transport.name === 'custom' || call.disturbances.some(({ type }) => type === 'custom');
+  if (usesPlugins || call.transport.name === 'recording' || !call.recording) return undefined;
   return `replay ${call.id} --run ${run}${needsUrlAgain(call.agent, call.transport.name) ? ' --agent "$AGENT_URL"' : ''}`;
 }
 
-/** The call that best shows why a scenario did not pass, if it got as far as dialling. */
-export function callToReplay({ calls }: Results, scenario: ScenarioResult): CallResult | undefined {
-  const failing = scenario.findings.find(({ verdict }) => verdict === 'fail');
-  if (failing) return calls.find(({ id }) => id === failing.call);
+/** Those for the call that best shows why a scenario did not pass. */
+export function replayOf({ calls }: Results, scenario: ScenarioResult, run: string): string | undefined {
   if (scenario.verdict === 'pass') return undefined;
-  return calls.find((call) => call.scenario === scenario.id && call.verdict === 'not_run' && call.recording);
+  const failing = scenario.findings.find(({ verdict }) => verdict === 'fail');
+  const call = failing
+    ? calls.find(({ id }) => id === failing.call)
+    : calls.find((one) => one.scenario === scenario.id && one.verdict === 'not_run' && one.recording);
+  return call && replayArguments(call, run);
 }

@@ -56,7 +56,8 @@ export class Connection {
   async explainSilence(events: readonly CallEvent[]): Promise<void> {
     const ended = events.at(-1) as EventOf<'ended'>;
     this.hasBeenHeard ||= Boolean(ended.received_s);
-    if (this.hasBeenHeard || ['aborted', 'busy', 'flood'].includes(ended.reason)) return;
+    if (this.hasBeenHeard || this.target.custom || ['aborted', 'busy', 'flood'].includes(ended.reason))
+      return;
     ended.speaks ??= await this.guessProtocol();
   }
 

@@ -37,7 +37,7 @@ async function serverKind(url: string, signal: AbortSignal): Promise<'livekit' |
 
 /** Says one sentence in the target's protocol, and resolves to the protocol that the answer is in. */
 async function tryProtocol(
-  target: Target,
+  target: Target & { transport: TransportName },
   options: DialOptions,
   signal: AbortSignal,
 ): Promise<TransportName | undefined> {

@@ -1,3 +1,4 @@
+import { type CustomChaos, customEvents } from '../chaos/custom.ts';
 import { soundsOf } from '../chaos/index.ts';
 import type { Yardstick } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
@@ -9,7 +10,13 @@ import { type Draft, planCalls } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
 import type { Scenario } from '../scenario/resolve-scenario.ts';
 import { type StateSource, stateSourceOf } from '../scenario/state-source.ts';
-import { configuredTarget, type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
+import {
+  type Agent,
+  configuredTarget,
+  type DialFlags,
+  refuseUnusedFlags,
+  resolveTarget,
+} from '../scenario/targets.ts';
 import { Calibrations } from '../store/calibrations.ts';
 import type { Studio } from './studio.ts';
 
@@ -31,7 +38,8 @@ export interface Work {
 }
 
 export interface Selection extends DialFlags {
-  agent?: string;
+  agent?: Agent;
+  disturbances?: CustomChaos;
   profile?: ProfileName;
   seed: number;
   trials?: number;
@@ -52,7 +60,7 @@ export function planWork(scenarios: readonly Scenario[], project: Project, selec
   const { config, env } = project;
   const notices = new Set<string>();
   const calibrations = new Calibrations(project.cacheDir);
-  const targets = new Map<string, Target>();
+  const targets = new Map<Agent, Target>();
   const jobs = scenarios.map((scenario): Job => {
     const agent = selection.agent ?? agentFor(scenario, project, selection);
     const target = targets.get(agent) ?? resolveTarget(agent, project, selection);
@@ -63,7 +71,8 @@ export function planWork(scenarios: readonly Scenario[], project: Project, selec
     const chosen = chooseLimits(thresholds, env, profile);
     for (const notice of chosen.notices) notices.add(notice);
     const carriage = calibrations.carriageOf(target);
-    const drafts = planCalls(scenario, { ...selection, target, carriage, chosen, config });
+    const chaos = [...scenario.chaos, ...customEvents(selection.disturbances)];
+    const drafts = planCalls({ ...scenario, chaos }, { ...selection, target, carriage, chosen, config });
     const sounds = [...scenario.script, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
     const render = async (studio: Studio): Promise<Clips> => {
       const clips = await Promise.all(

@@ -1,3 +1,4 @@
+import type { Checks } from '../analysis/checks/index.ts';
 import { controlPlansFor } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, judgeScenario } from '../analysis/judge.ts';
 import { withRegressions } from '../analysis/regression.ts';
@@ -44,9 +45,9 @@ function withoutRecord(
   return { result, unfinished: reason };
 }
 
-/** Raw PCM adds nothing worth a line. */
+/** Raw PCM adds nothing worth a line, and what a recorder or a user's own transport adds is not known. */
 function delayNotice({ name, delay_s, calibrated_at }: Carriage): string[] {
-  if (name === 'websocket') return [];
+  if (['websocket', 'custom', 'recording'].includes(name)) return [];
   const source = calibrated_at
     ? `as calibrated on ${calibrated_at.slice(0, 10)}`
     : 'its usual figure on loopback; `callback calibrate` measures it here';
@@ -57,7 +58,7 @@ function delayNotice({ name, delay_s, calibrated_at }: Carriage): string[] {
 
 /** What is known of each call of a run. A call counts as `not_run` until its record says otherwise. */
 export class Ledger {
-  private readonly judge = new Judge();
+  private readonly judge: Judge;
   private readonly records = new Map<string, CallRecord>();
   private readonly reasons = new Map<string, string>();
   private readonly laterNotices: string[] = [];
@@ -66,7 +67,10 @@ export class Ledger {
     private readonly header: RunHeader,
     private readonly planned: readonly PlannedCall[],
     private readonly yardstick?: Yardstick,
-  ) {}
+    private readonly checks?: Checks,
+  ) {
+    this.judge = new Judge(checks);
+  }
 
   /** Returns the call's result so far. A later call can still change it, by showing what the agent can do. */
   add(record: CallRecord): CallResult {
@@ -138,7 +142,7 @@ export class Ledger {
       byScenario.set(call.scenario, group);
     }
     return [...byScenario].map(([id, { limits, trials }]) => ({
-      scenario: judgeScenario(id, limits, trials),
+      scenario: judgeScenario(id, limits, trials, this.checks),
       trials,
     }));
   }

@@ -1,3 +1,4 @@
+import type { CallRecord } from '../core/heard.ts';
 import { limitsSchema } from '../core/limits.ts';
 import { controlIds } from '../core/plan.ts';
 import type { Results } from '../core/results.ts';
@@ -6,6 +7,24 @@ import type { RunFolder } from '../store/run-folder.ts';
 import { Ledger } from './ledger.ts';
 import { writeReports } from './outputs.ts';
 import { Recordings } from './recordings.ts';
+
+/** The calls that a run has on disk, with its control calls. */
+export function storedCallIds(run: RunFolder, { calls, scenarios }: Results): string[] {
+  const ids = [...calls.map(({ id }) => id), ...scenarios.flatMap(({ id }) => controlIds(id))];
+  return ids.filter((id) => run.has(id, 'plan'));
+}
+
+/** Listens to the call only if a crash came before that. */
+export async function storedRecord(run: RunFolder, id: string, recordings: Recordings): Promise<CallRecord> {
+  const [plan, events, state] = await Promise.all([run.readPlan(id), run.readEvents(id), run.readState(id)]);
+  if (run.has(id, 'heard')) return { plan, events, state, heard: await run.readHeard(id) };
+  return recordings.withReadings(run, {
+    plan,
+    events,
+    state,
+    heard: await recordings.listen(run, plan, events),
+  });
+}
 
 /** Judges the calls that a crashed run left on disk. */
 async function recover(run: RunFolder, saved: Results, recordings: Recordings): Promise<Results> {
@@ -19,16 +38,7 @@ async function recover(run: RunFolder, saved: Results, recordings: Recordings): 
     planned,
     await run.readYardstick(),
   );
-  const ids = [...planned.map(({ id }) => id), ...saved.scenarios.flatMap(({ id }) => controlIds(id))];
-  for (const id of ids.filter((candidate) => run.has(candidate, 'plan'))) {
-    const [plan, events] = await Promise.all([run.readPlan(id), run.readEvents(id)]);
-    const state = await run.readState(id);
-    if (run.has(id, 'heard')) ledger.add({ plan, events, state, heard: await run.readHeard(id) });
-    else {
-      const heard = await recordings.listen(run, plan, events);
-      ledger.add(await recordings.withReadings(run, { plan, events, state, heard }));
-    }
-  }
+  for (const id of storedCallIds(run, saved)) ledger.add(await storedRecord(run, id, recordings));
   const results = ledger.results(false);
   await run.writeResults(results);
   return results;

@@ -1,8 +1,10 @@
 import { hear } from '../analysis/hear.ts';
 import type { CallEvent } from '../core/events.ts';
 import type { Heard } from '../core/heard.ts';
+import type { Side } from '../core/sides.ts';
+import type { Span } from '../core/spans.ts';
 import { writeAtomically } from '../files.ts';
-import { encodePlayback, measurePeaks } from '../report/media.ts';
+import { encodeMedia } from '../report/media.ts';
 import { type Recognizer, recognize } from '../speech/recognizer.ts';
 import { speechProbabilities } from '../speech/silero.ts';
 import { yieldToCalls } from '../speech/workers/setup.ts';
@@ -31,7 +33,7 @@ export async function listen({
   vadPath,
   recognizer,
 }: ListenTask): Promise<Heard> {
-  const { agent } = await new RunFolder(runPath).readRecording(callId);
+  const agent = await new RunFolder(runPath).recording(callId).read('agent');
   return hear({
     samples: agent,
     probabilities: await speechProbabilities(vadPath, agent),
@@ -43,9 +45,19 @@ export async function listen({
 
 export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> {
   const run = new RunFolder(runPath);
-  const { caller, agent } = await run.readRecording(callId);
-  await writeAtomically(run.callFile(callId, 'peaks'), measurePeaks(caller, agent));
-  await writeAtomically(run.callFile(callId, 'playback'), await encodePlayback(caller, agent));
+  const { peaks, mp3 } = await encodeMedia(run.recording(callId).pieces());
+  await writeAtomically(run.callFile(callId, 'peaks'), peaks);
+  await writeAtomically(run.callFile(callId, 'playback'), mp3);
+}
+
+export interface SpanTask extends CallInRun {
+  side: Side;
+  span: Span;
+  recognizer: Recognizer;
+}
+
+export async function wordsIn({ runPath, callId, side, span, recognizer }: SpanTask): Promise<string> {
+  return recognize(recognizer, await new RunFolder(runPath).recording(callId).read(side, span));
 }
 
 export { loadRecognizer, transcribe } from '../speech/workers/recognizer.ts';

@@ -2,6 +2,8 @@ import { hasWordsToRead } from '../analysis/words/read-words.ts';
 import { BROKEN_ENDS, type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord, Heard } from '../core/heard.ts';
 import type { Plan, RecognizerName } from '../core/plan.ts';
+import type { Side } from '../core/sides.ts';
+import type { Span } from '../core/spans.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
 import { ensureModel, type FetchOptions } from '../speech/model-cache.ts';
 import type { ModelName } from '../speech/models.ts';
@@ -24,9 +26,7 @@ export function isWorthExamining({ events, heard }: CallRecord): boolean {
 
 /** The slow work on the agent's audio, done in processes of its own while calls go on. */
 export class Recordings {
-  private readonly worker = new Worker<typeof import('./recording-worker.ts')>(
-    'src/runner/recording-worker.js',
-  );
+  private readonly worker: Worker<typeof import('./recording-worker.ts')>;
   /** For callers who wait for words, and must not queue behind the work on finished calls. */
   private readonly ears = new Worker<typeof import('./live-worker.ts')>('src/runner/live-worker.js');
   private hasOwnEars = false;
@@ -35,7 +35,12 @@ export class Recordings {
   );
   private readonly models = new Map<ModelName, Promise<Record<string, string>>>();
 
-  constructor(private readonly fetchOptions: FetchOptions) {}
+  constructor(
+    private readonly fetchOptions: FetchOptions,
+    processCount = 1,
+  ) {
+    this.worker = new Worker('src/runner/recording-worker.js', processCount);
+  }
 
   /** Fetches all that these calls can need, so that no download starts in the middle of a run. */
   async fetchModels(plans: readonly Draft[]): Promise<void> {
@@ -69,6 +74,17 @@ export class Recordings {
     });
   }
 
+  async wordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
+    const recognizer = await this.recognizerFor(plan);
+    return this.worker.run('wordsIn', { runPath: run.path, callId: plan.id, side, span, recognizer });
+  }
+
+  /** By Whisper, which also has words for a hum. */
+  async secondWordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
+    const recognizer = await this.recognizerFor({ ...plan, recognizer: 'whisper' });
+    return this.secondLook.run('wordsIn', { runPath: run.path, callId: plan.id, side, span, recognizer });
+  }
+
   /** The record, with what came of looking for the scenario's facts and phrases. */
   async withReadings(run: RunFolder, record: CallRecord): Promise<CallRecord> {
     if (!hasWordsToRead(record.plan) || !isWorthExamining(record)) return record;
@@ -100,7 +116,7 @@ export class Recordings {
     return language === 'en' ? { whisper, moonshine: await this.pathsOf('moonshine') } : { whisper };
   }
 
-  private pathsOf(name: ModelName): Promise<Record<string, string>> {
+  pathsOf(name: ModelName): Promise<Record<string, string>> {
     const paths = this.models.get(name) ?? ensureModel(name, this.fetchOptions);
     this.models.set(name, paths);
     return paths;

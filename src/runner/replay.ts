@@ -11,17 +11,18 @@ import { howCalled } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
 import { loadScenarios } from '../scenario/scenarios.ts';
 import { type StateSource, stateSourceOf } from '../scenario/state-source.ts';
-import { type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
+import { type Agent, type DialFlags, refuseUnusedFlags, resolveTarget } from '../scenario/targets.ts';
 import { Calibrations } from '../store/calibrations.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
-import { type FinishedRun, type RunOptions, run } from './run.ts';
+import { type RunOptions, run } from './run.ts';
+import type { FinishedRun } from './run-record.ts';
 
 export interface ReplayRequest extends DialFlags {
   callId: string;
   /** A run's id or folder. Without it, the latest run that has the call. */
   run?: string;
-  agent?: string;
+  agent?: Agent;
 }
 
 export interface FinishedReplay extends FinishedRun {
@@ -55,6 +56,16 @@ async function findCall(runs: Runs, { callId, run: wanted }: ReplayRequest): Pro
 /** A run folder may come from anywhere, so it can name a target but never a command or a secret. */
 function targetFor(plan: Plan, request: ReplayRequest, project: Project): Target {
   const { agent = plan.agent } = request;
+  const { name: savedName } = plan.transport;
+  if (savedName === 'recording') {
+    const remedy = '`callback import` makes a scenario of its recording, which can be run.';
+    throw new CallbackError(`Callback did not place ${plan.id}, so it cannot place it again.`, remedy);
+  }
+  if (typeof agent !== 'string') return resolveTarget(agent, project);
+  if (savedName === 'custom' && request.agent === undefined) {
+    const remedy = "Pass it to the library's replay(), or give another agent with --agent.";
+    throw new CallbackError(`${plan.id} was placed over your own transport.`, remedy);
+  }
   if (request.agent === undefined && needsUrlAgain(plan.agent, request.transport ?? plan.transport.name)) {
     const cause = isRedacted(agent)
       ? `The agent's URL was saved without its secret: ${agent}.`
@@ -62,7 +73,7 @@ function targetFor(plan: Plan, request: ReplayRequest, project: Project): Target
     throw new CallbackError(cause, 'Give the full URL with --agent.');
   }
   const isSame = agent === plan.agent || (isAgentUrl(agent) && isAgentUrl(plan.agent));
-  const transport = request.transport ?? (isSame ? plan.transport.name : undefined);
+  const transport = request.transport ?? (isSame && savedName !== 'custom' ? savedName : undefined);
   const inherits = isSame && transport === plan.transport.name;
   const target = resolveTarget(agent, project, {
     transport,

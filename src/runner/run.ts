@@ -7,17 +7,16 @@ import { explain } from '../core/errors.ts';
 import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import { isControl, type Plan, soundKey } from '../core/plan.ts';
-import { type CallResult, EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
+import type { Plugins } from '../core/plugins.ts';
+import type { CallResult } from '../core/results.ts';
 import { isLoopback } from '../core/target.ts';
-import { VERSION } from '../package.ts';
 import type { Project } from '../scenario/project.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { newRunId, Runs } from '../store/runs.ts';
 import type { Work } from './jobs.ts';
-import { Ledger } from './ledger.ts';
-import { writeReports } from './outputs.ts';
+import type { Ledger } from './ledger.ts';
 import { type ReadyCall, Rig } from './rig.ts';
+import { closeRun, type FinishedRun, openRun } from './run-record.ts';
 
 const USUAL_CONCURRENCY = 4;
 /** Rewriting results.json may take at most this share of the time, however large the run. */
@@ -29,7 +28,9 @@ const RECOVERY_MS = 500;
 const ONE_AT_A_TIME = 'The agent turned some calls away as busy, so they were placed again, one at a time.';
 
 export interface RunObserver {
-  download(progress: DownloadProgress): void;
+  readonly download: (progress: DownloadProgress) => void;
+  /** Told once, before any call. */
+  planned(outline: string, callCount: number): void;
   preparing(): void;
   callStarted(id: string): void;
   callFinished(result: CallResult): void;
@@ -42,33 +43,13 @@ export interface RunOptions {
   /** Aborting it hangs up all calls. Its reason is given as theirs. */
   signal: AbortSignal;
   observer: RunObserver;
-}
-
-export interface FinishedRun {
-  results: Results;
-  folder: RunFolder;
-  /** Why the outputs are not all on disk. */
-  writeProblem?: string;
+  plugins?: Plugins;
 }
 
 /** Places the calls, judges them and writes the run folder. A fault on the way ends as `not_run`, not as a throw. */
 export async function run(work: Work, options: RunOptions): Promise<FinishedRun> {
-  const startedAt = new Date();
-  const runId = newRunId(startedAt);
-  const header = {
-    run_id: runId,
-    callback_version: VERSION,
-    started_at: startedAt.toISOString(),
-    notices: work.notices,
-  };
-  const ledger = new Ledger(
-    header,
-    work.jobs.flatMap(({ drafts }) => drafts),
-    work.yardstick,
-  );
-  const folder = await new Runs(options.project.runsDir).create(runId, options.outDir);
-  await folder.writeResults(ledger.results(false));
-  if (work.yardstick) await folder.writeYardstick(work.yardstick);
+  const planned = work.jobs.flatMap(({ drafts }) => drafts);
+  const { runId, folder, ledger } = await openRun({ ...work, planned }, options);
   return new Run(runId, folder, ledger, options).execute(work);
 }
 
@@ -119,7 +100,8 @@ class Run {
     }
     await this.rig.close().catch(this.stop);
     await this.saving;
-    return this.writeOutputs(
+    return closeRun(
+      this.folder,
       this.ledger.results(true, this.signal.aborted ? explain(this.signal.reason) : undefined),
     );
   }
@@ -198,6 +180,7 @@ class Run {
       recognize: this.rig.recognition.for(plan),
       sink: (stereo) => writer.append(stereo),
       signal: this.signal,
+      customChaos: this.options.plugins?.disturbances,
     });
     this.rig.recognition.forget(plan);
     if (!isLastTry && eventsOf(events, 'ended')[0]!.reason === 'busy') {
@@ -206,7 +189,7 @@ class Run {
     }
     await connection.explainSilence(events);
     await this.folder.removeCall(plan.id);
-    await writer.finish(plan, events);
+    await writer.finish({ plan, events });
     return events;
   }
 
@@ -232,24 +215,5 @@ class Run {
     const results = this.ledger.results(false);
     this.nextSaveMs = startMs + (performance.now() - startMs) / SAVE_DUTY;
     this.saving = this.saving.then(() => this.folder.writeResults(results)).catch(this.stop);
-  }
-
-  private async writeOutputs(results: Results): Promise<FinishedRun> {
-    try {
-      await this.folder.writeResults(results);
-      await writeReports(this.folder, results);
-      return { results, folder: this.folder };
-    } catch (error) {
-      // A run whose evidence is missing must not pass.
-      const verdict = worstVerdict([results.verdict, 'not_run']);
-      const unsaved = {
-        ...results,
-        verdict,
-        exit_code: EXIT_CODES[verdict],
-        notices: [...results.notices, explain(error)],
-      };
-      await this.folder.writeResults(unsaved).catch(this.stop);
-      return { results: unsaved, folder: this.folder, writeProblem: explain(error) };
-    }
   }
 }

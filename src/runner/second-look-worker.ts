@@ -13,6 +13,8 @@ export interface ReadTask {
 }
 
 export async function read({ runPath, record, paths }: ReadTask): Promise<Reading[]> {
-  const { agent } = await new RunFolder(runPath).readRecording(record.plan.id);
+  const agent = await new RunFolder(runPath).recording(record.plan.id).read('agent');
   return readWords(record, secondLookAt(agent, record.plan.language, paths));
 }
+
+export { wordsIn } from './recording-worker.ts';

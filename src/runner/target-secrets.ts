@@ -3,7 +3,7 @@ import { type Target, withPort } from '../core/target.ts';
 
 /** Masks what an agent could print or echo of the secrets that it was given. */
 export function scrubberFor({ url, headers, livekit, twilio }: Target, env: Env): Scrub {
-  const urls = [url, twilio?.publicUrl, twilio?.streamUrl].flatMap((address) => address ?? []);
+  const urls = [url, twilio?.publicUrl, twilio?.streamUrl].flatMap((address) => address || []);
   const keys = [livekit?.apiKey, livekit?.apiSecret, twilio?.authToken, twilio?.accountSid];
   return scrubber(env, [
     ...Object.values(headers),

@@ -30,6 +30,14 @@ export function howCalled(
   };
 }
 
+/** What the project says about listening to any call. */
+export function howHeard(config: Config): Pick<Plan, 'recognizer' | 'same_turn_pause_s'> {
+  return {
+    recognizer: config.providers.stt?.name.trim().toLowerCase() === 'whisper' ? 'whisper' : undefined,
+    same_turn_pause_s: Math.max(config.same_turn_pause_s, MIN_PAUSE_S),
+  };
+}
+
 export function planCalls(
   scenario: Scenario,
   { seed, trials, target, carriage, chosen, config }: CallSettings,
@@ -42,9 +50,8 @@ export function planCalls(
     seed,
     ...howCalled(target, carriage),
     language: scenario.language,
-    recognizer: config.providers.stt?.name.trim().toLowerCase() === 'whisper' ? 'whisper' : undefined,
+    ...howHeard(config),
     max_duration_s: scenario.max_duration_s,
-    same_turn_pause_s: Math.max(config.same_turn_pause_s, MIN_PAUSE_S),
     turn_wait_s: Math.max(scenario.caller.turn_wait_s, config.same_turn_pause_s),
     speaks_first: scenario.caller.speaks_first,
     script: scenario.script,

@@ -2,22 +2,12 @@ import { dirname, parse } from 'node:path';
 import type { Problem } from '../core/errors.ts';
 import { packagePath } from '../package.ts';
 import { AudioFiles } from './audio-files.ts';
-import { findScenarioFiles } from './find-files.ts';
+import { findScenarioFiles, idFromName } from './find-files.ts';
 import type { Project } from './project.ts';
 import { resolveScenario, type Scenario } from './resolve-scenario.ts';
 import { scenarioSchema, unsupportedInScenario } from './scenario-schema.ts';
 import { validate } from './validate.ts';
-import { type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
-
-function idFromFileName(file: string): string {
-  const letters = parse(file).name.normalize('NFKD').replace(/\p{M}/gu, '');
-  return (
-    letters
-      .replace(/[^A-Za-z0-9._-]+/g, '-')
-      .replace(/^[._-]+/, '')
-      .slice(0, 120) || 'scenario'
-  );
-}
+import { documentOf, type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
 
 export interface LoadOptions {
   /** Scenarios whose id it turns down are neither checked nor loaded. */
@@ -26,21 +16,28 @@ export interface LoadOptions {
   checkAgent?(agent: string, document: YamlDocument): string | undefined;
 }
 
-/** Reads and checks every scenario under `paths`, adding all that is wrong with them to `problems`. */
+/** Reads and checks every scenario, given as data or under a path, adding all that is wrong with them to `problems`. */
 export function loadScenarios(
-  paths: readonly string[],
+  sources: readonly (string | object)[],
   project: Project,
   problems: Problem[],
   options: LoadOptions = {},
 ): Scenario[] {
   const audioFiles = new AudioFiles();
   const fileById = new Map<string, string>();
-  const documents = findScenarioFiles(paths).flatMap((path) => readScenarioFile(path, problems));
+  const paths = sources.filter((source) => typeof source === 'string');
+  const given = sources.filter((source) => typeof source !== 'string');
+  const documents = [
+    ...findScenarioFiles(paths).flatMap((path) => readScenarioFile(path, problems)),
+    ...given.flatMap((data, i) =>
+      documentOf(data, given.length > 1 ? `scenario ${i + 1}` : 'scenario', problems),
+    ),
+  ];
   return documents.flatMap((document) => {
     const report: Report = (path, message) => void problems.push(document.problem(path, message));
     // What can be checked on the data as written is, so that a misspelt key hides no other problem.
     const { id: writtenId, agent } = document.data as Record<string, unknown>;
-    const id = typeof writtenId === 'string' ? writtenId.trim() : idFromFileName(document.file);
+    const id = typeof writtenId === 'string' ? writtenId.trim() : idFromName(parse(document.file).name);
     if (options.selects?.(id) === false) return [];
     // Ids name folders, and some file systems ignore case.
     const twin = fileById.get(id.toLowerCase());

@@ -1,5 +1,6 @@
 import { CallbackError } from '../core/errors.ts';
 import { PORT_PLACEHOLDER, type Target } from '../core/target.ts';
+import { TRANSPORTS } from '../core/transports.ts';
 import type { ExpectFile } from './expect-schema.ts';
 import { expandVariables, type Project } from './project.ts';
 import { checkedUrl, headersOf } from './target-settings.ts';
@@ -21,9 +22,9 @@ export function stateSourceOf(
   const headers = headersOf(written, owner, env);
   const webhook = expandVariables(written.webhook!, env);
   const isPath = webhook.startsWith('/');
-  if ((isPath || webhook.includes(PORT_PLACEHOLDER)) && target.transport === 'livekit') {
+  if ((isPath || webhook.includes(PORT_PLACEHOLDER)) && ['livekit', 'custom'].includes(target.transport)) {
     throw new CallbackError(
-      `${owner} is on the agent's own host, and an agent on LiveKit has none.`,
+      `${owner} is on the agent's own host, and an agent on ${TRANSPORTS[target.transport].title} has none.`,
       'Give its full URL.',
     );
   }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { CallbackError } from '../core/errors.ts';
+import type { CustomTransport } from '../core/plugins.ts';
 import { redactUrl } from '../core/secrets.ts';
 import { isAgentUrl, isHttpUrl, PORT_PLACEHOLDER, type Target } from '../core/target.ts';
 import { suggest } from '../core/text.ts';
@@ -33,8 +34,10 @@ export function targetNames(project: Project): string[] {
   return [...new Set([...Object.keys(project.config.targets), ...Object.keys(BUNDLED_FLAGS)])];
 }
 
-export function configuredTarget(agent: string, { config }: Project): TargetConfig | undefined {
-  return Object.hasOwn(config.targets, agent) ? config.targets[agent] : undefined;
+export function configuredTarget(agent: Agent, { config }: Project): TargetConfig | undefined {
+  return typeof agent === 'string' && Object.hasOwn(config.targets, agent)
+    ? config.targets[agent]
+    : undefined;
 }
 
 /** Why an agent could never be called, whatever the environment holds. */
@@ -93,8 +96,19 @@ export function isBundled({ launch }: Target): boolean {
   return Array.isArray(launch?.command);
 }
 
-/** An agent's name or URL as something to dial. */
-export function resolveTarget(agent: string, project: Project, flags: DialFlags = {}): Target {
+/** A target's name, a URL, or a user's own way to reach an agent. */
+export type Agent = string | CustomTransport;
+
+export function resolveTarget(agent: Agent, project: Project, flags: DialFlags = {}): Target {
+  if (typeof agent !== 'string')
+    return {
+      label: agent.name,
+      transport: 'custom',
+      url: '',
+      sampleRateHz: SAMPLE_RATE_HZ,
+      headers: {},
+      custom: agent,
+    };
   const problem = whyUncallable(agent, project, flags.transport);
   if (problem) throw new CallbackError(problem);
   if (isAgentUrl(agent)) {

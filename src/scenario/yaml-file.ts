@@ -113,6 +113,22 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
+function tidied(
+  file: string,
+  read: () => unknown,
+  problem: YamlDocument['problem'],
+  problems: Problem[],
+): YamlDocument[] {
+  try {
+    const data = tidy(read(), []);
+    return isBlank(data) ? [] : [{ file, data, problem }];
+  } catch (error) {
+    const unusable = `This YAML cannot be used: ${(error as Error).message}. Write it out plainly.`;
+    problems.push(error instanceof PlacedError ? problem(error.path, error.message) : problem([], unusable));
+    return [];
+  }
+}
+
 /** The documents of a YAML file. What cannot be read is added to `problems`. */
 export function readYamlFile(file: string, problems: Problem[]): YamlDocument[] {
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
@@ -142,15 +158,14 @@ export function readYamlFile(file: string, problems: Problem[]): YamlDocument[] 
     }
     if (document.errors.length > 0) return [];
     const problem = (path: Path, message: string): Problem => problemAt(offsetOf(document, path), message);
-    try {
-      const data = tidy(document.toJS(), []);
-      return isBlank(data) ? [] : [{ file, data, problem }];
-    } catch (error) {
-      const unusable = `This YAML cannot be used: ${(error as Error).message}. Write it out plainly.`;
-      problems.push(
-        error instanceof PlacedError ? problem(error.path, error.message) : problem([], unusable),
-      );
-      return [];
-    }
+    return tidied(file, () => document.toJS(), problem, problems);
   });
+}
+
+/** Data from a program, read as the same file would be. It has no lines to point at. */
+export function documentOf(data: object, name: string, problems: Problem[]): YamlDocument[] {
+  const problem = (_: Path, message: string): Problem => ({ file: name, line: 0, column: 0, message });
+  const asText = (_: string, value: unknown) =>
+    typeof value === 'object' && value !== null ? value : String(value);
+  return tidied(name, () => JSON.parse(JSON.stringify(data), asText), problem, problems);
 }

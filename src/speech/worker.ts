@@ -5,7 +5,7 @@ import { packagePath } from '../package.ts';
 type Tasks<Module> = { [Name in keyof Module]: (task: never) => unknown };
 
 /**
- * One child process that runs the exported functions of a module, one task at a time.
+ * A child process, or several, that runs the exported functions of a module, one task at a time.
  * Native code lives only in these, so that its crash cannot take the run's exit code with it.
  */
 export class Worker<Module extends Tasks<Module>> {
@@ -13,7 +13,10 @@ export class Worker<Module extends Tasks<Module>> {
   private closed = false;
 
   /** `module` is the compiled file's path under `dist/`. The process starts with the first task. */
-  constructor(private readonly module: string) {}
+  constructor(
+    private readonly module: string,
+    private readonly processCount = 1,
+  ) {}
 
   async run<Name extends keyof Module & string>(
     name: Name,
@@ -45,7 +48,7 @@ export class Worker<Module extends Tasks<Module>> {
       runtime: 'child_process',
       serialization: 'advanced',
       minThreads: 1,
-      maxThreads: 1,
+      maxThreads: this.processCount,
       // V8's helper threads would not share a worker's low priority, and would make frames late.
       execArgv: ['--single-threaded'],
       // Speech needs none of the user's secrets.

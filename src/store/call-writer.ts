@@ -4,7 +4,7 @@ import { toBytes } from '../audio/pcm.ts';
 import { wavHeader } from '../audio/wav.ts';
 import type { CallEvent } from '../core/events.ts';
 import type { Plan } from '../core/plan.ts';
-import { toJson } from './stored-json.ts';
+import { toJson, toJsonLines } from './stored-json.ts';
 
 export const CALL_FILES = {
   recording: 'call.wav',
@@ -48,16 +48,22 @@ export class CallWriter {
     });
   }
 
-  async finish(plan: Plan, events: readonly CallEvent[]): Promise<void> {
+  /** For a source that is faster than the disk. */
+  async drained(): Promise<void> {
+    await this.writing;
+    if (this.failure) throw this.failure;
+  }
+
+  /** A user's recording has no plan or events until it has been listened to. */
+  async finish(call?: { plan: Plan; events: readonly CallEvent[] }): Promise<void> {
     const file = await this.writing;
     try {
       if (this.failure) throw this.failure;
       await file?.write(wavHeader(2, this.dataBytes), 0, undefined, 0);
       await file?.close();
       await mkdir(this.partFolder, { recursive: true });
-      await writeFile(join(this.partFolder, CALL_FILES.plan), toJson(plan));
-      const lines = events.map((event) => `${JSON.stringify(event)}\n`);
-      await writeFile(join(this.partFolder, CALL_FILES.events), lines.join(''));
+      if (call) await writeFile(join(this.partFolder, CALL_FILES.plan), toJson(call.plan));
+      if (call) await writeFile(join(this.partFolder, CALL_FILES.events), toJsonLines(call.events));
       await rename(this.partFolder, this.folder);
     } catch (error) {
       // On a full disk, this makes room for the results of the calls that did finish.

@@ -1,19 +1,19 @@
-import { existsSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { constants, existsSync } from 'node:fs';
+import { cp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeClip } from '../audio/clip.ts';
-import { channelOf } from '../audio/pcm.ts';
 import { encodeWav, ownWavSamples } from '../audio/wav.ts';
 import { type Yardstick, yardstickSchema } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
 import { type CallEvent, callEventSchema } from '../core/events.ts';
 import { type EndState, endStateSchema } from '../core/expectations.ts';
-import { type Heard, heardSchema } from '../core/heard.ts';
+import { type CallRecord, type Heard, heardSchema } from '../core/heard.ts';
 import { type Clip, type Plan, planSchema } from '../core/plan.ts';
 import { type Results, resultsSchema } from '../core/results.ts';
 import { writeAtomically } from '../files.ts';
 import { CALL_FILES, CallWriter } from './call-writer.ts';
-import { readJson, readJsonLines, toJson } from './stored-json.ts';
+import { RecordingFile } from './recording-file.ts';
+import { readJson, readJsonLines, toJson, toJsonLines } from './stored-json.ts';
 
 export const RUN_FILES = {
   results: 'results.json',
@@ -89,13 +89,31 @@ export class RunFolder {
     return writeAtomically(this.file('baseline'), toJson(yardstick));
   }
 
+  /** The copies share their blocks with these, where the file system can. */
+  async copyCallsTo(other: RunFolder): Promise<void> {
+    for (const name of ['calls', 'clips', 'agentLogs'] as const) {
+      if (!existsSync(this.file(name))) continue;
+      await cp(this.file(name), other.file(name), {
+        recursive: true,
+        dereference: true,
+        mode: constants.COPYFILE_FICLONE,
+      });
+    }
+  }
+
   removeCall(callId: string): Promise<void> {
     return rm(join(this.file('calls'), callId), { recursive: true, force: true });
   }
 
-  async readRecording(callId: string): Promise<{ caller: Int16Array; agent: Int16Array }> {
-    const stereo = ownWavSamples(await readFile(this.callFile(callId, 'recording')));
-    return { caller: channelOf(stereo, 0), agent: channelOf(stereo, 1) };
+  recording(callId: string): RecordingFile {
+    return new RecordingFile(this.callFile(callId, 'recording'));
+  }
+
+  /** The plan goes last, as it marks a call as whole. */
+  async writeRecord({ plan, events, heard }: CallRecord): Promise<void> {
+    await this.writeHeard(plan.id, heard);
+    await writeAtomically(this.callFile(plan.id, 'events'), toJsonLines(events));
+    await writeAtomically(this.callFile(plan.id, 'plan'), toJson(plan));
   }
 
   writeClip({ sha256, samples }: Clip): Promise<void> {

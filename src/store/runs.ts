@@ -10,6 +10,10 @@ import { RUN_FILES, RunFolder } from './run-folder.ts';
 const POINTER = '.path';
 const RUN_ID = /^\d{8}-\d{6}-\d{3}[0-9a-f]{4}$/;
 
+export function isRunId(text: string): boolean {
+  return RUN_ID.test(text);
+}
+
 /** Sorts by start time, to the millisecond. */
 export function newRunId(startedAt: Date): string {
   const digits = startedAt.toISOString().replace(/\D/g, '');

@@ -39,3 +39,7 @@ export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Prom
 export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
+
+export function toJsonLines(values: readonly unknown[]): string {
+  return values.map((value) => `${JSON.stringify(value)}\n`).join('');
+}

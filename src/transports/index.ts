@@ -1,5 +1,5 @@
 import type { Target } from '../core/target.ts';
-import type { TransportName } from '../core/transports.ts';
+import { CustomCall } from './custom-line.ts';
 import { PcmWire } from './pcm-wire.ts';
 import { type Locate, SocketLine } from './socket-line.ts';
 import type { DialOptions, Transport } from './transport.ts';
@@ -23,12 +23,16 @@ async function locatePcm({ url, sampleRateHz }: Target): Promise<Locate> {
 }
 
 /** Each loads its libraries only when it is used. */
-const OPENERS: Record<TransportName, Open> = {
+const OPENERS: Record<Target['transport'], Open> = {
   websocket: overSocket(locatePcm),
   'twilio-stream': overSocket(async (target) => (await import('./twilio/locate.ts')).locateTwilio(target)),
   pipecat: overSocket(async (target) => (await import('./pipecat/locate.ts')).locatePipecat(target)),
   livekit: async (target, options) =>
     new (await import('./livekit/transport.ts')).LiveKitTransport(target, options),
+  custom: async ({ custom }, options) => ({
+    dial: (callId, listener) => new CustomCall(custom!, options, callId, listener),
+    close: async () => {},
+  }),
 };
 
 export function openTransport(target: Target, options: DialOptions): Promise<Transport> {

@@ -8,10 +8,9 @@ import { TRANSPORTS } from '../core/transports.ts';
 import { headersFor, networkCause, statusRemedy } from './http.ts';
 import { protocolOf } from './protocol-of.ts';
 import { RateLimit } from './rate-limit.ts';
-import { type DialOptions, safeReport } from './transport.ts';
+import { type DialOptions, HANDSHAKE_TIMEOUT_S, safeReport } from './transport.ts';
 import type { Incoming, Wire, WireMessage } from './wire.ts';
 
-const HANDSHAKE_TIMEOUT_S = 15;
 const CLOSE_TIMEOUT_MS = 1000;
 /** Holds two minutes of 48 kHz audio. */
 const MAX_MESSAGE_BYTES = 16 * 2 ** 20;

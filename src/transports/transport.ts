@@ -3,6 +3,8 @@ import type { Dial } from '../core/line.ts';
 import type { Scrub } from '../core/secrets.ts';
 import { printable } from '../core/text.ts';
 
+export const HANDSHAKE_TIMEOUT_S = 15;
+
 export interface DialOptions {
   runId: string;
   scrub: Scrub;

@@ -1,4 +1,5 @@
 import type { Limits } from '../../core/limits.ts';
+import { isRecorded } from '../../core/plan.ts';
 import { PROFILE_NAMES, PROFILES, type ProfiledLimit } from '../../core/profiles.ts';
 import { quantile } from '../../core/quantile.ts';
 import type { Finding, Metrics } from '../../core/results.ts';
@@ -71,13 +72,16 @@ export function judgeDelays(
   const limitS = limits[limit];
   const charged = delays.map(({ valueS, doubtS }) => valueS - doubtS);
   const breached = (quantile(charged, 0.95) ?? 0) > limitS;
+  const blur = calls.some(({ plan }) => isRecorded(plan))
+    ? "be the caller's last word, which noise hides"
+    : "come from Callback's side of the line";
   const profile = breached ? fittingProfile(delays, calls[0]!, limit) : undefined;
   return delays
     .filter(({ valueS }) => valueS > limitS)
     .map(({ call, at_s, end_s, valueS, doubtS, message, cause, usual_cause }) => {
       const stated = `${message} (limit ${formatSeconds(limitS)} at p95).`;
       if (valueS - doubtS <= limitS) {
-        const ours = `Up to ${formatSeconds(doubtS)} of that may come from Callback's side of the line.`;
+        const ours = `Up to ${formatSeconds(doubtS)} of that may ${blur}.`;
         return { call, at_s, end_s, verdict: 'note', message: `${stated} ${ours}` };
       }
       const sentences = [stated, transportShare(valueS, calls[0]!, limitS), cause ?? profile].filter(Boolean);
@@ -123,7 +127,7 @@ export function withCause(message: string, cause: string | undefined): string {
 }
 
 export function quoted(text: string): string {
-  return `"${printable(text, 60)}"`;
+  return text === '' ? 'a sound with no known words' : `"${printable(text, 60)}"`;
 }
 
 /** A sound of the caller's side, as a finding names it. */

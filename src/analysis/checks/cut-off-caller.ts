@@ -1,3 +1,4 @@
+import { lengthS } from '../../core/spans.ts';
 import { isFiller } from '../../core/stock-phrases.ts';
 import { formatSeconds } from '../../core/text.ts';
 import { ANSWER_LEAD_S } from '../../core/turns.ts';
@@ -31,7 +32,10 @@ function cutOffIn(call: Timeline, prompt: Utterance): Omit<Fault, 'call'>[] {
     const wasMisled =
       line.longestHoleS({ start_s: prompt.start_s, end_s: speech.start_s }) >= MISLEADING_HOLE_S;
     // An agent may take a full stop for the end of a turn, unless the scenario put it there to see.
-    const isFair = pauseS >= plan.same_turn_pause_s && !isMeant;
+    const recent = pauses.filter(
+      ({ start_s, end_s }) => start_s < speech.start_s && end_s > speech.start_s - REACTION_S,
+    );
+    const isFair = !isMeant && recent.some((one) => lengthS(one) >= plan.same_turn_pause_s);
     if (isAcknowledgement || wasMisled || isFair || speech.start_s - pause.start_s > REACTION_S + pauseS)
       continue;
     const message = `The agent took a pause of ${formatSeconds(pauseS)} in ${quoted(prompt.text)} for the end of it, and began to speak`;

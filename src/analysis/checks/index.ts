@@ -15,8 +15,10 @@ import { talkOver } from './talk-over.ts';
 import { timeToYield } from './time-to-yield.ts';
 import { mustNot, mustSay } from './wording.ts';
 
+export type Checks = Record<string, Check>;
+
 /** Findings are listed in this order: what a caller would mind most comes first. */
-export const CHECKS: Record<string, Check> = {
+export const CHECKS: Checks = {
   time_to_yield: timeToYield,
   talk_over: talkOver,
   cut_off_caller: cutOffCaller,

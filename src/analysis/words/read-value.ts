@@ -70,10 +70,14 @@ function moreTelling(first: LastWord, second: LastWord): LastWord {
     : first;
 }
 
-/** Whether a recogniser heard the value with more of a repeated symbol. */
+/** Whether a recogniser heard the value with a symbol more: a repeated one, or one at either end. */
 function heardMore({ statement }: LastWord, { passage }: Statement, value: string): boolean {
   if (statement?.passage !== passage || statement.lacking === undefined) return false;
-  return statement.value.length > value.length && withoutRepeats(statement.value) === withoutRepeats(value);
+  const heard = statement.value;
+  const isRecount = withoutRepeats(heard) === withoutRepeats(value);
+  return (
+    statement.relation === 'other' && heard.length > value.length && (isRecount || heard.includes(value))
+  );
 }
 
 /** Settles a place at which a recogniser heard another value, or at which the first scores left a doubt. */
@@ -89,7 +93,7 @@ async function settle(
   const once = await weighAt(statement, sought, heard, look);
   const both = await weighAgain(statement, once, look);
   const basis = (['unheard', 'heard', 'agreed'] as const)[here.filter(isRight).length]!;
-  // The first recogniser drops a repeated symbol now and then, but hardly ever adds one.
+  // The first recogniser drops a symbol now and then, but hardly ever adds one.
   const counters = basis === 'unheard' ? words : words.slice(0, 1);
   if (passes(both, basis) && !counters.some((word) => heardMore(word, statement, both.own.value))) {
     return found({ ...telling, outcome: isRight(telling) ? telling.outcome : 'said' }, both);

@@ -5,9 +5,9 @@ import { Restaurant } from '../../../agents/restaurant/restaurant.ts';
 import { RestaurantServer } from '../../../agents/restaurant/server.ts';
 import { type Language, loadSpeech } from '../../../agents/restaurant/speech.ts';
 import { CallbackError } from '../../core/errors.ts';
+import { projectFor } from '../../scenario/open-project.ts';
 import { resolveTarget } from '../../scenario/targets.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { projectFor } from '../load.ts';
 import { Progress } from '../progress.ts';
 
 interface ServeFlags {

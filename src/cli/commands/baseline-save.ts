@@ -1,10 +1,11 @@
 import { baselineFrom } from '../../analysis/statistics/measures.ts';
 import { CallbackError } from '../../core/errors.ts';
 import { plural, printable } from '../../core/text.ts';
+import { shownPath } from '../../files.ts';
+import { type ConfigFlag, validProject } from '../../scenario/open-project.ts';
 import { Baselines } from '../../store/baselines.ts';
 import { Runs } from '../../store/runs.ts';
-import { type ConfigFlag, validProject } from '../load.ts';
-import { colors, command, shownPath } from '../terminal.ts';
+import { colors, command } from '../terminal.ts';
 
 const ENOUGH_TRIALS = 5;
 

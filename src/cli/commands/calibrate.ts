@@ -2,13 +2,14 @@ import { explain } from '../../core/errors.ts';
 import type { Target } from '../../core/target.ts';
 import { formatMilliseconds, printable } from '../../core/text.ts';
 import { TRANSPORT_NAMES, type TransportName } from '../../core/transports.ts';
+import { shownPath } from '../../files.ts';
 import { calibrate } from '../../runner/calibrate.ts';
+import { type ConfigFlag, validProject } from '../../scenario/open-project.ts';
 import type { Project } from '../../scenario/project.ts';
 import { type DialFlags, refuseUnusedFlags, resolveTarget } from '../../scenario/targets.ts';
 import { Calibrations } from '../../store/calibrations.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { type ConfigFlag, validProject } from '../load.ts';
-import { colors, shownPath } from '../terminal.ts';
+import { colors } from '../terminal.ts';
 
 interface CalibrateFlags extends ConfigFlag, DialFlags {
   agent?: string;
@@ -30,7 +31,7 @@ export default async function calibrateCommand(flags: CalibrateFlags): Promise<n
   const project = validProject(flags);
   const named = flags.agent === undefined ? undefined : resolveTarget(flags.agent, project, flags);
   if (named) refuseUnusedFlags([named], flags);
-  const only = named?.transport ?? flags.transport;
+  const only = TRANSPORT_NAMES.find((name) => name === (named?.transport ?? flags.transport));
   const calibrations = new Calibrations(project.cacheDir);
   const signal = interruptSignal();
   const counts = { saved: 0, failed: 0 };

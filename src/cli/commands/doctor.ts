@@ -1,9 +1,9 @@
 import { formatProblem, type Problem } from '../../core/errors.ts';
 import { plural, printable } from '../../core/text.ts';
 import { diagnose } from '../../runner/doctor.ts';
+import { type ConfigFlag, projectFor } from '../../scenario/open-project.ts';
 import type { DialFlags } from '../../scenario/targets.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { type ConfigFlag, projectFor } from '../load.ts';
 import { Progress } from '../progress.ts';
 import { colors } from '../terminal.ts';
 

@@ -1,11 +1,12 @@
 import { printable } from '../../core/text.ts';
+import { shownPath } from '../../files.ts';
 import { badge } from '../../report/terminal.ts';
 import { tally } from '../../report/wording.ts';
 import { rebuildReports } from '../../runner/rebuild.ts';
+import { type ConfigFlag, validProject } from '../../scenario/open-project.ts';
 import { Runs } from '../../store/runs.ts';
-import { type ConfigFlag, validProject } from '../load.ts';
 import { Progress } from '../progress.ts';
-import { colors, openInBrowser, shownPath } from '../terminal.ts';
+import { colors, openInBrowser } from '../terminal.ts';
 
 /** Exits 0 once the report is written, whatever the run's verdict. */
 export default async function report(

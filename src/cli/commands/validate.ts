@@ -2,10 +2,15 @@ import { basename } from 'node:path';
 import { CallbackError, formatProblem, type Problem } from '../../core/errors.ts';
 import { isAgentUrl } from '../../core/target.ts';
 import { nearMiss, plural } from '../../core/text.ts';
+import {
+  type ConfigFlag,
+  ownScenarioPaths,
+  projectFor,
+  refuseProblems,
+} from '../../scenario/open-project.ts';
 import { isConfigName, type Project } from '../../scenario/project.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
 import { targetNames, whyUncallable } from '../../scenario/targets.ts';
-import { type ConfigFlag, ownScenarioPaths, projectFor, refuseProblems } from '../load.ts';
 import { colors } from '../terminal.ts';
 
 /** Flags can still mend a web URL, or a name that is no target and no slip for one. */

@@ -1,93 +1,123 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { CallResult, Finding, Results } from '../../core/results.ts';
-import { plural } from '../../core/text.ts';
-import { tally } from '../wording.ts';
-import { Badge } from './badge.tsx';
 import { CallList } from './call-list.tsx';
 import { CallView } from './call-view.tsx';
-import { failures, readMedia } from './data.ts';
+import type { RunData } from './data.ts';
+import { Header } from './header.tsx';
+import { useKeys } from './keys.ts';
+import { LatencyView } from './latency-view.tsx';
+import {
+  type Cue,
+  cueAt,
+  cueFor,
+  type Filters,
+  firstCue,
+  hashOf,
+  lets,
+  momentsUnder,
+  placeIn,
+  VIEWS,
+} from './place.ts';
 import { Player } from './player.ts';
+import { ReviewList } from './review-list.tsx';
 
-/** A moment is played from a little before it, so that it can be heard coming. */
-const LEAD_IN_S = 1;
+const SKIP_S = 2;
 
-interface Selection {
-  call: CallResult;
-  finding?: Finding;
-  /** Whether the user chose it. The page itself never starts the sound. */
-  played: boolean;
-}
-
-export function App({ results }: { results: Results }): JSX.Element {
+export function App({ run }: { run: RunData }): JSX.Element {
   const player = useMemo(() => new Player(), []);
-  const moments = useMemo(() => failures(results), [results]);
-  const firstUnpassed = results.calls.find(({ verdict }) => verdict !== 'pass') ?? results.calls[0]!;
-  const [selection, select] = useState<Selection>({
-    ...(moments[0] ?? { call: firstUnpassed }),
-    played: false,
+  const [place, setPlace] = useState(() => placeIn(location.hash, run));
+  const { view, filters, cue } = place;
+  const { call } = cue;
+  const calls = useMemo(() => run.results.calls.filter((one) => lets(filters, one, run)), [run, filters]);
+  const moments = useMemo(() => momentsUnder(filters, run), [run, filters]);
+  const reviews = moments.filter(({ finding }) => finding.verdict === 'review');
+  const media = useMemo(() => run.mediaOf(call), [run, call]);
+
+  useLayoutEffect(() => {
+    player.onMove = () => {};
+    player.load(media.mp3, cue.call.duration_s);
+    player.seek(cue.atS);
+    if (cue.plays) player.play(cue.untilS);
+  }, [player, media, cue]);
+
+  useLayoutEffect(() => {
+    player.onMove = () => history.replaceState(null, '', hashOf(place, player.timeS));
+    player.onMove();
+    const follow = (): void => setPlace(placeIn(location.hash, run));
+    addEventListener('hashchange', follow);
+    return () => removeEventListener('hashchange', follow);
+  }, [player, place, run]);
+
+  const show = (next: Cue): void => setPlace({ view: 'call', filters, cue: next });
+  const filter = (next: Filters): void => {
+    const stays = lets(next, call, run) && next.check === filters.check;
+    setPlace({ view, filters: next, cue: stays ? cue : (firstCue(next, run) ?? cue) });
+  };
+  const step = (by: 1 | -1): void => {
+    const current = moments.findIndex((moment) => moment.finding === cue.finding);
+    const inCall = moments.findIndex((moment) => moment.call === call);
+    // The first press plays the finding that is already on show.
+    const index = current < 0 ? Math.max(0, inCall) : current + (cue.plays || by < 0 ? by : 0);
+    const next = moments.at(index % moments.length);
+    if (next) show({ ...cueAt(next.call, next.finding), plays: true });
+  };
+  useKeys({
+    n: () => step(1),
+    p: () => step(-1),
+    ' ': () => player.toggle(),
+    arrowleft: () => player.seek(player.timeS - SKIP_S),
+    arrowright: () => player.seek(player.timeS + SKIP_S),
   });
-  const { call, finding } = selection;
-  const media = useMemo(() => readMedia(call.id), [call]);
 
-  useLayoutEffect(() => {
-    player.load(media?.audioUrl);
-    player.seek((selection.finding?.at_s ?? 0) - LEAD_IN_S);
-    if (selection.played) player.play();
-  }, [player, media, selection]);
-
-  useLayoutEffect(() => {
-    const step = (by: 1 | -1): void => {
-      const current = moments.findIndex((moment) => moment.finding === finding);
-      const inCall = moments.findIndex((moment) => moment.call === call);
-      const index = current < 0 ? Math.max(0, inCall) : current + (selection.played || by < 0 ? by : 0);
-      const next = moments.at(index % moments.length);
-      if (next) select({ ...next, played: true });
-    };
-    const onKey = (event: KeyboardEvent): void => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key.toLowerCase() === 'n') step(1);
-      if (event.key.toLowerCase() === 'p') step(-1);
-      if (event.key !== ' ' || (event.target as Element).matches('audio, button:focus-visible')) return;
-      event.preventDefault();
-      player.toggle();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, [player, moments, selection, call, finding]);
-
+  const titles = { call: 'Call', review: `To review (${reviews.length})`, latency: 'Latency' };
+  const link = (): string => new URL(hashOf(place, player.timeS), location.href).href;
   return (
     <>
-      <header>
-        <Badge verdict={results.verdict} />
-        <h1>{tally(results)}</h1>
-        <span class="dim">
-          {plural(results.calls.length, 'call')} · run {results.run_id}
-          {results.baseline && ` · against the baseline ${results.baseline}`}
-        </span>
-        <span class="dim keys">
-          <kbd>N</kbd> next failure <kbd>P</kbd> previous <kbd>Space</kbd> play
-        </span>
-      </header>
-      {!results.complete && <p class="notice">This run did not finish.</p>}
-      {results.notices.map((notice) => (
-        <p class="notice" key={notice}>
-          {notice}
-        </p>
-      ))}
+      <Header
+        run={run}
+        onCheck={(check) => filter({ verdict: '', scenario: '', check })}
+        check={filters.check}
+      />
       <div class="columns">
-        <CallView
-          results={results}
-          call={call}
-          media={media}
-          player={player}
-          selected={finding}
-          onFinding={(chosen) => select({ call, finding: chosen, played: true })}
-        />
+        <main>
+          <div class="tabs">
+            {VIEWS.map((name) => (
+              <button
+                type="button"
+                key={name}
+                aria-current={name === view}
+                onClick={() => setPlace({ ...place, view: name })}
+              >
+                {titles[name]}
+              </button>
+            ))}
+            <span class="dim keys">
+              <kbd>N</kbd> <kbd>P</kbd> failures <kbd>Space</kbd> play <kbd>←</kbd> <kbd>→</kbd> skip{' '}
+              <kbd>+</kbd> <kbd>−</kbd> zoom
+            </span>
+          </div>
+          {view === 'call' && (
+            <CallView
+              key={call.id}
+              {...{ run, cue, media, player, link }}
+              onCue={show}
+              onStep={moments.length > 1 ? step : undefined}
+            />
+          )}
+          {view === 'review' && (
+            <ReviewList
+              {...{ run, reviews, cue, player }}
+              onListen={(clip) => setPlace({ ...place, cue: clip })}
+              onOpen={show}
+            />
+          )}
+          {view === 'latency' && <LatencyView run={run} calls={calls} onOpen={show} />}
+        </main>
         <CallList
-          results={results}
+          {...{ run, calls, filters }}
           selected={call}
-          onSelect={(chosen) => select({ call: chosen, played: false })}
+          onFilter={filter}
+          onSelect={(chosen) => show(cueFor(chosen, filters, run))}
         />
       </div>
     </>

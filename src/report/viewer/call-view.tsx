@@ -1,107 +1,137 @@
 import type { JSX } from 'preact';
-import { useCallback } from 'preact/hooks';
-import type { CallResult, Finding, Results } from '../../core/results.ts';
+import type { CallResult, Finding } from '../../core/results.ts';
 import { formatSeconds } from '../../core/text.ts';
 import { causeLine, readings, replayArguments } from '../wording.ts';
-import { Badge } from './badge.tsx';
-import { findingsOf, type Media } from './data.ts';
+import { Badge, CopyButton } from './controls.tsx';
+import type { Media, RunData } from './data.ts';
+import { type Cue, cueAt } from './place.ts';
 import type { Player } from './player.ts';
-import { Tracks } from './tracks.tsx';
+import { Timeline } from './timeline.tsx';
+import { Transcript } from './transcript.tsx';
 
 interface Props {
-  results: Results;
-  call: CallResult;
-  media: Media | undefined;
+  run: RunData;
+  cue: Cue;
+  media: Media;
   player: Player;
-  selected: Finding | undefined;
-  onFinding(finding: Finding): void;
+  link(): string;
+  onCue(cue: Cue): void;
+  /** Absent if there is no other finding to go to. */
+  onStep?(by: 1 | -1): void;
 }
 
-function Findings({ results, call, selected, onFinding }: Props): JSX.Element {
+function Banner({
+  finding,
+  onHear,
+  onStep,
+}: { finding: Finding; onHear?(): void } & Pick<Props, 'onStep'>): JSX.Element {
   return (
-    <div>
-      {findingsOf(results, call).map((finding) => (
-        <button
-          type="button"
-          key={`${finding.at_s} ${finding.message}`}
-          class={`row ${finding.verdict}`}
-          aria-current={finding === selected}
-          onClick={() => onFinding(finding)}
-        >
-          <time>{formatSeconds(finding.at_s)}</time>
-          <b>{finding.check}</b>
-          <span>
-            {finding.message} <span class="dim">{causeLine(finding)}</span>
-          </span>
-        </button>
-      ))}
+    <div class={`banner ${finding.verdict}`}>
+      <p role="status">
+        <b>{finding.check}</b> <span class="dim">at {formatSeconds(finding.at_s)}</span>
+        <br />
+        {finding.message} <span class="dim">{causeLine(finding)}</span>
+      </p>
+      <div class="tools">
+        {onHear && (
+          <button type="button" class="tool primary" onClick={onHear}>
+            Hear it
+          </button>
+        )}
+        {onStep && (
+          <>
+            <button type="button" class="tool" onClick={() => onStep(-1)}>
+              Previous
+            </button>
+            <button type="button" class="tool" onClick={() => onStep(1)}>
+              Next
+            </button>
+          </>
+        )}
+      </div>
     </div>
   );
 }
 
-function Transcript({ call, player }: Props): JSX.Element {
-  const lines = [
-    ...call.speech.caller.map((speech) => ({ ...speech, side: 'caller' })),
-    ...call.speech.agent.map((speech) => ({ ...speech, side: 'agent', kind: 'turn' })),
-  ].sort((a, b) => a.start_s - b.start_s);
-  const playFrom = (timeS: number): void => {
-    player.seek(timeS);
-    player.play();
-  };
+function Readings({ call, run }: { call: CallResult; run: RunData }): JSX.Element {
   return (
-    <div>
-      {lines.map(({ start_s, side, kind, text }) => (
-        <button
-          type="button"
-          key={`${side} ${start_s}`}
-          class={`row ${side}`}
-          onClick={() => playFrom(start_s)}
-        >
-          <time>{formatSeconds(start_s)}</time>
-          <b>{kind === 'turn' ? side : `${side}, ${kind}`}</b>
-          <span>{text || '(no words recognised)'}</span>
-        </button>
-      ))}
-    </div>
-  );
-}
-
-export function CallView(props: Props): JSX.Element {
-  const { results, call, media, player } = props;
-  const { limits } = results.scenarios.find(({ id }) => id === call.scenario)!;
-  const holdPlayer = useCallback((holder: HTMLElement | null) => holder?.append(player.element), [player]);
-  return (
-    <main>
-      <h2>
-        <Badge verdict={call.verdict} /> {call.id}{' '}
-        <span class="dim">
-          {call.agent} · {call.transport.name} · seed {call.seed} · {call.duration_s.toFixed(1)} s
-        </span>
-      </h2>
-      {call.reason && <p class="notice">{call.reason}</p>}
-      {media && <Tracks {...props} peaks={media.peaks} latencyLimitS={limits.response_latency_p95_s} />}
-      <div class="audio" hidden={!media?.audioUrl} ref={holdPlayer} />
-      {call.recording && !media?.audioUrl && (
-        <p class="dim">This page has no audio for the call. It is in {call.recording}.</p>
-      )}
-      <Findings {...props} />
-      <dl>
-        {readings({ metrics: call.metrics, limits }).map(({ label, value, limit, over }) => (
+    <dl>
+      {readings({ metrics: call.metrics, limits: run.scenarioOf(call).limits }).map(
+        ({ label, value, limit, over }) => (
           <div class="reading" key={label}>
             <dt>{label}</dt>
-            <dd class={over ? 'over' : ''}>{value}</dd>
+            <dd class={over ? 'fail' : ''}>{value}</dd>
             {limit && <dd class="dim">limit {limit}</dd>}
           </div>
-        ))}
-      </dl>
-      {call.recording && (
-        <>
-          <h3>Transcript</h3>
-          <Transcript {...props} />
-          <h3>Replay</h3>
-          <code>callback {replayArguments(call, results.run_id)}</code>
-        </>
+        ),
       )}
-    </main>
+    </dl>
+  );
+}
+
+function Replay({ call, run }: { call: CallResult; run: RunData }): JSX.Element | null {
+  const again = replayArguments(call, run.results.run_id);
+  if (!again) return null;
+  return (
+    <>
+      <h3>Replay</h3>
+      <div class="command">
+        <code>npx callback {again}</code>
+        <CopyButton label="Copy command" text={() => `npx callback ${again}`} />
+      </div>
+    </>
+  );
+}
+
+export function CallView({ run, cue, media, player, link, onCue, onStep }: Props): JSX.Element {
+  const { call, finding: selected } = cue;
+  const findings = run.findingsOf(call);
+  const hear = (finding: Finding): void => onCue({ ...cueAt(call, finding), plays: true });
+  const source =
+    call.transport.name === 'recording'
+      ? [call.agent]
+      : [call.agent, call.transport.name, `seed ${call.seed}`];
+  const latencyLimitS = run.scenarioOf(call).limits.response_latency_p95_s;
+  return (
+    <>
+      <h2>
+        <Badge verdict={call.verdict} /> {call.id} <span class="dim">{source.join(' · ')}</span>
+      </h2>
+      {call.reason && <p class="notice">{call.reason}</p>}
+      {selected && <Banner finding={selected} onHear={media.mp3 && (() => hear(selected))} onStep={onStep} />}
+      {run.lacksAudio(call) && (
+        <p class="notice">This page has no audio for the call. It is in {call.recording}.</p>
+      )}
+      {call.recording && (
+        <Timeline {...{ call, media, player, link, findings, selected, latencyLimitS }} onFinding={hear} />
+      )}
+      <div class="panes">
+        <section>
+          {findings.length > 0 && <h3>Findings</h3>}
+          <div class="list">
+            {findings.map((finding) => (
+              <button
+                type="button"
+                key={finding}
+                class={`row finding ${finding.verdict}`}
+                aria-current={finding === selected}
+                onClick={() => hear(finding)}
+              >
+                <time>{formatSeconds(finding.at_s)}</time>
+                <span>
+                  <b>
+                    {finding.verdict === 'fail' ? finding.check : `${finding.check} (${finding.verdict})`}
+                  </b>{' '}
+                  {finding.message}
+                </span>
+              </button>
+            ))}
+          </div>
+          <Readings call={call} run={run} />
+          <Replay call={call} run={run} />
+        </section>
+        {call.recording && <Transcript call={call} player={player} />}
+      </div>
+    </>
   );
 }

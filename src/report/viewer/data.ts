@@ -1,8 +1,9 @@
-import type { CallResult, Finding, Results } from '../../core/results.ts';
+import type { Baseline } from '../../core/baseline.ts';
+import type { CallResult, Finding, Results, ScenarioResult } from '../../core/results.ts';
 
 export interface Media {
-  peaks: Uint8Array;
-  audioUrl?: string;
+  peaks?: Uint8Array;
+  mp3?: Uint8Array;
 }
 
 /** A finding with the call that it is pinned on. */
@@ -13,37 +14,54 @@ export interface Moment {
 
 function readTag<T>(id: string): T | undefined {
   const text = document.getElementById(id)?.textContent;
-  return text ? JSON.parse(text) : undefined;
+  return JSON.parse(text ?? 'null') ?? undefined;
 }
 
-export function readResults(): Results {
-  return readTag('results')!;
+function bytesOf(base64: string | undefined): Uint8Array | undefined {
+  if (!base64) return undefined;
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }
 
-/** Read only for the call on show. */
-export function readMedia(callId: string): Media | undefined {
-  const media = readTag<{ peaks: string; mp3?: string }>(`media-${callId}`);
-  if (!media) return undefined;
-  const peaks = Uint8Array.from(atob(media.peaks), (character) => character.charCodeAt(0));
-  return { peaks, audioUrl: media.mp3 && `data:audio/mpeg;base64,${media.mp3}` };
-}
+/** All that the page holds of a run. */
+export class RunData {
+  readonly results = readTag<Results>('results')!;
+  readonly baseline = readTag<Baseline>('baseline');
+  /** Every failure, with those that failed a scenario first, and then all that is to be reviewed. */
+  readonly moments: Moment[];
+  private readonly scenarios = new Map(this.results.scenarios.map((scenario) => [scenario.id, scenario]));
+  private readonly findings = new Map(this.results.calls.map((call) => [call.id, [...call.findings]]));
 
-/** A call's own findings, and those that its scenario pins on it. */
-export function findingsOf({ scenarios }: Results, call: CallResult): Finding[] {
-  const pinned = scenarios.find(({ id }) => id === call.scenario)?.findings ?? [];
-  return [
-    ...call.findings,
-    ...pinned.filter((finding) => finding.check === 'regression' && finding.call === call.id),
-  ];
-}
+  constructor() {
+    for (const finding of this.results.scenarios.flatMap(({ findings }) => findings)) {
+      if (finding.check === 'regression') this.findings.get(finding.call)?.push(finding);
+    }
+    const isInFailed = (call: CallResult): number => Number(this.scenarioOf(call).verdict === 'fail');
+    const all = this.results.calls
+      .toSorted((a, b) => isInFailed(b) - isInFailed(a))
+      .flatMap((call) => this.findingsOf(call).map((finding) => ({ call, finding })));
+    this.moments = ['fail', 'review'].flatMap((verdict) =>
+      all.filter(({ finding }) => finding.verdict === verdict),
+    );
+  }
 
-/** Every failure, with those that failed a scenario first, and then all that is to be reviewed. */
-export function failures(results: Results): Moment[] {
-  const failed = new Set(results.scenarios.filter(({ verdict }) => verdict === 'fail').map(({ id }) => id));
-  const moments = results.calls
-    .toSorted((a, b) => Number(failed.has(b.scenario)) - Number(failed.has(a.scenario)))
-    .flatMap((call) => findingsOf(results, call).map((finding) => ({ call, finding })));
-  return ['fail', 'review'].flatMap((verdict) =>
-    moments.filter(({ finding }) => finding.verdict === verdict),
-  );
+  scenarioOf({ scenario }: CallResult): ScenarioResult {
+    return this.scenarios.get(scenario)!;
+  }
+
+  /** A call's own findings, and those that its scenario pins on it. */
+  findingsOf({ id }: CallResult): Finding[] {
+    return this.findings.get(id)!;
+  }
+
+  lacksAudio({ id, recording }: CallResult): boolean {
+    return recording !== null && !document.getElementById(`playback-${id}`);
+  }
+
+  /** Read only for the call on show. */
+  mediaOf({ id }: CallResult): Media {
+    return { peaks: bytesOf(readTag(`peaks-${id}`)), mp3: bytesOf(readTag(`playback-${id}`)) };
+  }
 }

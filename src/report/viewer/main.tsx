@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import { tally, VERDICT_LABELS } from '../wording.ts';
 import { App } from './app.tsx';
-import { readResults } from './data.ts';
+import { RunData } from './data.ts';
 
-const results = readResults();
-document.title = `${VERDICT_LABELS[results.verdict]} · ${tally(results)} · Callback`;
-render(<App results={results} />, document.getElementById('app')!);
+const run = new RunData();
+document.title = `${VERDICT_LABELS[run.results.verdict]} · ${tally(run.results)} · Callback`;
+render(<App run={run} />, document.getElementById('app')!);

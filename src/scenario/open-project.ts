@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, type Problem } from '../core/errors.ts';
-import { findConfig, loadProject, type Project } from '../scenario/project.ts';
-import { shownPath } from './terminal.ts';
+import { shownPath } from '../files.ts';
+import { findConfig, loadProject, type Project } from './project.ts';
 
 export interface ConfigFlag {
   config?: string;

@@ -1,0 +1,31 @@
+import type { CallResult } from '../core/results.ts';
+import { listDisturbances, type Timeline } from './timeline.ts';
+
+/** What happened in a call, with no verdict yet. */
+export function describe(timeline: Timeline): CallResult {
+  const { plan, durationS, caller, stretches, replies, ended } = timeline;
+  return {
+    id: plan.id,
+    scenario: plan.scenario,
+    trial: plan.trial,
+    seed: plan.seed,
+    agent: plan.agent,
+    transport: plan.transport,
+    verdict: 'not_run',
+    duration_s: durationS,
+    recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
+    speech: {
+      caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
+      agent: stretches.map(({ start_s, end_s, text }) => ({ start_s, end_s, text })),
+    },
+    replies: replies.map(({ fromS, latencyS, heldS }) => ({
+      at_s: fromS,
+      latency_s: latencyS,
+      held_s: heldS,
+    })),
+    disturbances: listDisturbances(timeline),
+    metrics: {},
+    findings: [],
+    harness: { frame_late_p99_ms: ended.frame_late_p99_ms },
+  };
+}

@@ -1,0 +1,17 @@
+export { CallbackError, InputError } from './core/errors.ts';
+export type {
+  AgentEvents,
+  CustomCheck,
+  CustomDisturbance,
+  CustomFinding,
+  CustomLine,
+  CustomTransport,
+  HeardCall,
+} from './core/plugins.ts';
+export type { CallResult, Finding, Results, ScenarioResult, Verdict } from './core/results.ts';
+export { assertPassed } from './library/assert.ts';
+export type { Run } from './library/options.ts';
+export { type AnalyzeOptions, analyze, type ImportOptions, importCall } from './library/recordings.ts';
+export { type CallOptions, type Replay, type RunOptions, replay, run } from './library/run.ts';
+export { type ChaosEvent, defineScenario, type Expect, type Scenario } from './library/scenario.ts';
+export type { ImportedCall } from './runner/recorded/import-call.ts';

@@ -1,0 +1,125 @@
+import { availableParallelism } from 'node:os';
+import { explain } from '../../core/errors.ts';
+import { expectationsSchema } from '../../core/expectations.ts';
+import { thresholdsSchema } from '../../core/limits.ts';
+import { callId, type Plan } from '../../core/plan.ts';
+import type { ProfileName } from '../../core/profiles.ts';
+import { printable } from '../../core/text.ts';
+import { SAMPLE_RATE_HZ } from '../../core/time.ts';
+import { shownPath } from '../../files.ts';
+import { type ChosenLimits, chooseLimits } from '../../scenario/choose-limits.ts';
+import type { Config } from '../../scenario/config-schema.ts';
+import { howHeard } from '../../scenario/plan-calls.ts';
+import type { Project } from '../../scenario/project.ts';
+import type { Standard } from '../../scenario/standard.ts';
+import { Recordings } from '../recordings.ts';
+import type { RunOptions } from '../run.ts';
+import { closeRun, type FinishedRun, openRun } from '../run-record.ts';
+import type { FoundCall } from './find-calls.ts';
+import { Listener } from './listener.ts';
+
+/** Each holds a recogniser. */
+const MAX_PROCESSES = 4;
+const NOTICES = {
+  hangUp: 'A recording does not show who hung up, so early_hangup was not checked.',
+  noWords:
+    'No words were recognised, so repeated_speech, spurious_reply and silence_reprompt were not checked.',
+};
+export const STATE_LEFT_OUT =
+  'The end state in "expect" was left out, as it can be asked for only just after a call.';
+
+export interface Analysis {
+  language: string;
+  hearsWords: boolean;
+  profile?: ProfileName;
+  standard?: Standard;
+}
+
+export function limitsFor(
+  { profile, standard }: Pick<Analysis, 'profile' | 'standard'>,
+  { env, config }: Project,
+): ChosenLimits {
+  const thresholds = standard?.thresholds ?? thresholdsSchema.parse({});
+  return chooseLimits(thresholds, env, profile ?? standard?.profile ?? config.profile);
+}
+
+/** The plan of a recorded call, as far as it is known before listening. */
+export function blankPlan(
+  { id, path }: FoundCall,
+  analysis: Analysis,
+  chosen: ChosenLimits,
+  config: Config,
+): Plan {
+  return {
+    format: 1,
+    id: callId(id, 1),
+    scenario: id,
+    trial: 1,
+    seed: 0,
+    agent: printable(shownPath(path)),
+    transport: { name: 'recording', delay_s: 0, calibrated_at: null },
+    sample_rate: SAMPLE_RATE_HZ,
+    language: analysis.language,
+    ...howHeard(config),
+    max_duration_s: 0,
+    turn_wait_s: 0,
+    speaks_first: false,
+    script: [],
+    branches: [],
+    probe: {},
+    chaos: [],
+    clips: {},
+    expect: expectationsSchema.parse(analysis.standard?.words ?? {}),
+    limits: chosen.limits,
+    profiled_limits: chosen.profiled,
+  };
+}
+
+/** Judges users' recordings as calls of a new run. One that cannot be read is `not_run`, and the others go on. */
+export async function analyzeRecordings(
+  calls: readonly FoundCall[],
+  analysis: Analysis,
+  options: RunOptions,
+): Promise<FinishedRun> {
+  const { project, signal, observer } = options;
+  const { hearsWords, standard } = analysis;
+  const chosen = limitsFor(analysis, project);
+  const planned = calls.map((call) => blankPlan(call, analysis, chosen, project.config));
+  const notices = [
+    ...chosen.notices,
+    NOTICES.hangUp,
+    ...(hearsWords ? [] : [NOTICES.noWords]),
+    ...(standard?.hadState ? [STATE_LEFT_OUT] : []),
+  ];
+  const processCount = Math.min(calls.length, availableParallelism(), MAX_PROCESSES);
+  const fetchOptions = { env: project.env, signal, onDownload: observer.download };
+  const recordings = new Recordings(fetchOptions, processCount);
+  if (hearsWords) await recordings.fetchModels(planned.slice(0, 1));
+  const { folder, ledger } = await openRun({ planned, notices }, options);
+  const listener = new Listener(folder, recordings, { callCount: calls.length, processCount, hearsWords });
+  const close = () => Promise.all([listener.close(), recordings.close()]);
+  signal.addEventListener('abort', close);
+
+  const queue = planned.entries();
+  const lane = async (): Promise<void> => {
+    for (const [index, blank] of queue) {
+      if (signal.aborted) return;
+      observer.callStarted(blank.id);
+      try {
+        const record = await recordings.withReadings(
+          folder,
+          await listener.listen(blank, calls[index]!.source),
+        );
+        await folder.writeRecord(record);
+        await recordings.ensureMedia(folder, blank.id);
+        observer.callFinished(ledger.add(record));
+      } catch (error) {
+        await folder.removeCall(blank.id);
+        observer.callFinished(ledger.excuse(blank, explain(signal.aborted ? signal.reason : error)));
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: processCount }, lane)).finally(close);
+  signal.removeEventListener('abort', close);
+  return closeRun(folder, ledger.results(true, signal.aborted ? explain(signal.reason) : undefined));
+}

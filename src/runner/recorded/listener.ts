@@ -1,0 +1,92 @@
+import { withWords } from '../../analysis/hear.ts';
+import { Judge } from '../../analysis/judge.ts';
+import type { Phrase } from '../../analysis/recorded/caller-kinds.ts';
+import { phrasesOf, recordOf } from '../../analysis/recorded/record.ts';
+import type { FoundSides } from '../../analysis/recorded/sides.ts';
+import { eventsOf } from '../../core/events.ts';
+import type { CallRecord } from '../../core/heard.ts';
+import type { Plan } from '../../core/plan.ts';
+import { clipSpans, lengthS, type Span } from '../../core/spans.ts';
+import { Worker } from '../../speech/worker.ts';
+import type { RunFolder } from '../../store/run-folder.ts';
+import type { CallSource } from '../../store/two-sides.ts';
+import type { Recordings } from '../recordings.ts';
+
+/** The first recogniser seldom fails on longer speech. */
+const LONGEST_RETRIED_S = 3;
+
+interface ListenerOptions {
+  callCount: number;
+  processCount: number;
+  hearsWords: boolean;
+}
+
+/** The overlaps on whose kind a verdict hangs. Turns are left out, as a model makes up words for a cough. */
+function decisiveDoubts(record: CallRecord): Span[] {
+  const judge = new Judge();
+  judge.add(record);
+  const reviews = judge.call(record).result.findings.filter(({ verdict }) => verdict === 'review');
+  return eventsOf(record.events, 'caller_speech')
+    .filter(({ in_doubt, kind }) => in_doubt && kind !== 'turn')
+    .filter(({ t_s, end_s }) => reviews.some(({ at_s }) => at_s >= t_s && at_s <= end_s))
+    .map(({ t_s, end_s }) => ({ start_s: t_s, end_s }));
+}
+
+/** Turns users' recordings into calls of a run. */
+export class Listener {
+  private readonly intake: Worker<typeof import('./intake-worker.ts')>;
+  private callsToTakeIn: number;
+
+  constructor(
+    private readonly run: RunFolder,
+    private readonly recordings: Recordings,
+    private readonly options: ListenerOptions,
+  ) {
+    this.intake = new Worker('src/runner/recorded/intake-worker.js', options.processCount);
+    this.callsToTakeIn = options.callCount;
+  }
+
+  /** `blank` is the plan of a call in which the caller says nothing. */
+  async listen(blank: Plan, source: CallSource): Promise<CallRecord> {
+    const found = await this.takeIn(blank, source);
+    const phrases = phrasesOf(found, blank.same_turn_pause_s);
+    if (!this.options.hearsWords) return recordOf(blank, found, phrases);
+
+    const agent = await withWords(found.agent, (span) =>
+      this.recordings.wordsIn(this.run, blank, 'agent', span),
+    );
+    for (const phrase of phrases)
+      phrase.text = await this.recordings.wordsIn(this.run, blank, 'caller', phrase);
+    const sides = { ...found, agent };
+    await this.listenAgain(blank, phrases, decisiveDoubts(recordOf(blank, sides, phrases)));
+    return recordOf(blank, sides, phrases);
+  }
+
+  close(): Promise<void> {
+    return this.intake.close();
+  }
+
+  private async takeIn(plan: Plan, source: CallSource): Promise<FoundSides> {
+    try {
+      const vadPath = (await this.recordings.pathsOf('silero')).recording!;
+      const task = {
+        runPath: this.run.path,
+        callId: plan.id,
+        source,
+        pauseS: plan.same_turn_pause_s,
+        vadPath,
+      };
+      return await this.intake.run('takeIn', task);
+    } finally {
+      // It holds a whole side of a call, and the recogniser is about to need that memory.
+      if (--this.callsToTakeIn === 0) await this.close();
+    }
+  }
+
+  private async listenAgain(plan: Plan, phrases: Phrase[], doubts: readonly Span[]): Promise<void> {
+    for (const phrase of phrases) {
+      if (lengthS(phrase) > LONGEST_RETRIED_S || clipSpans(doubts, phrase).length === 0) continue;
+      phrase.text = (await this.recordings.secondWordsIn(this.run, plan, 'caller', phrase)) || phrase.text;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { checksWith } from '../analysis/checks/custom.ts';
+import type { Yardstick } from '../core/baseline.ts';
+import { explain } from '../core/errors.ts';
+import type { Plugins } from '../core/plugins.ts';
+import { EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
+import { VERSION } from '../package.ts';
+import type { Project } from '../scenario/project.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { newRunId, Runs } from '../store/runs.ts';
+import { Ledger, type PlannedCall } from './ledger.ts';
+import { writeReports } from './outputs.ts';
+
+export interface OpenRun {
+  runId: string;
+  folder: RunFolder;
+  ledger: Ledger;
+}
+
+export interface FinishedRun {
+  results: Results;
+  folder: RunFolder;
+  /** Why the outputs are not all on disk. */
+  writeProblem?: string;
+}
+
+/** Makes a run's folder, in which every call is `not_run` until it is judged. */
+export async function openRun(
+  { planned, notices, yardstick }: { planned: PlannedCall[]; notices: string[]; yardstick?: Yardstick },
+  { project, outDir, plugins }: { project: Project; outDir?: string; plugins?: Plugins },
+): Promise<OpenRun> {
+  const startedAt = new Date();
+  const runId = newRunId(startedAt);
+  const header = { run_id: runId, callback_version: VERSION, started_at: startedAt.toISOString(), notices };
+  const ledger = new Ledger(header, planned, yardstick, checksWith(plugins?.checks));
+  const folder = await new Runs(project.runsDir).create(runId, outDir);
+  await folder.writeResults(ledger.results(false));
+  if (yardstick) await folder.writeYardstick(yardstick);
+  return { runId, folder, ledger };
+}
+
+export async function closeRun(folder: RunFolder, results: Results): Promise<FinishedRun> {
+  try {
+    await folder.writeResults(results);
+    await writeReports(folder, results);
+    return { results, folder };
+  } catch (error) {
+    // A run whose evidence is missing must not pass.
+    const verdict = worstVerdict([results.verdict, 'not_run']);
+    const notices = [...results.notices, explain(error)];
+    const unsaved = { ...results, verdict, exit_code: EXIT_CODES[verdict], notices };
+    await folder.writeResults(unsaved).catch(() => {});
+    return { results: unsaved, folder, writeProblem: explain(error) };
+  }
+}
