@@ -3,7 +3,7 @@ import type { Problem } from '../core/errors.ts';
 import { limitsSchema, type Thresholds } from '../core/limits.ts';
 import { isControl, isRecorded, type Plan } from '../core/plan.ts';
 import type { Results } from '../core/results.ts';
-import { type ChosenLimits, chooseLimits, isAboutLimits } from '../scenario/choose-limits.ts';
+import { type ChosenLimits, chooseLimits, isAboutLimits, stillLoosens } from '../scenario/choose-limits.ts';
 import { ownScenarioPaths, refuseProblems } from '../scenario/open-project.ts';
 import type { Project } from '../scenario/project.ts';
 import type { Scenario } from '../scenario/resolve-scenario.ts';
@@ -64,7 +64,9 @@ function noticesFor(
   return [
     `These are the calls of run ${saved.run_id}, judged again.`,
     ...chosen.flatMap(({ notices }) => notices),
-    ...saved.notices.filter((notice) => !isAboutLimits(notice)),
+    ...saved.notices.filter(
+      (notice) => !isAboutLimits(notice) || chosen.some((one) => stillLoosens(notice, one)),
+    ),
     ...(lost.length > 0
       ? [`Your own checks are not at hand, so these were left out: ${lost.join(', ')}.`]
       : []),

@@ -67,3 +67,10 @@ export function chooseLimits(
 export function isAboutLimits(notice: string): boolean {
   return [PROFILE_NOTICE, ...Object.keys(VARIABLES)].some((opening) => notice.startsWith(opening));
 }
+
+/** Whether an earlier run's notice names a loosened limit that has been carried over. */
+export function stillLoosens(notice: string, { limits }: ChosenLimits): boolean {
+  return Object.entries(VARIABLES).some(
+    ([variable, limit]) => notice.startsWith(variable) && notice.endsWith(` to ${limits[limit]}.`),
+  );
+}

@@ -6,6 +6,8 @@ import type { Found } from './read-value.ts';
 
 /** How much likelier a phrase must be than the words heard in its place, as a natural logarithm: for yes, and for no. */
 const MARGINS = { said: 1, ruledOut: -6.5 };
+/** Only the broad scorer takes a hint. With the other a rare name loses for being rare, so for a leak it counts less. */
+const HINTED_SHARE = { usual: 0.5, forbiddenName: 0.7 };
 const MAX_PLACES_IN_A_PASSAGE = 3;
 
 export interface Phrase {
@@ -38,12 +40,18 @@ function isExact({ likeness }: Place): boolean {
 }
 
 /** Scores the phrase against what was heard in its place. The hint keeps a rare name from losing for being rare. */
-async function weigh(place: Place, rival: Place, { broad, keen = broad }: SecondLook): Promise<Found> {
+async function weigh(
+  place: Place,
+  rival: Place,
+  { broad, keen = broad }: SecondLook,
+  share = HINTED_SHARE.usual,
+): Promise<Found> {
   const choices = [isExact(place) ? wordsAt(place) : place.phrase, wordsAt(rival)];
   const question = { ...contextOf(place.text, place), choices, variants: [] };
   const hinted = await broad.score(place.passage, { ...question, hint: `${choices[0]}.` });
   const plain = await keen.score(place.passage, question);
-  const margin = (hinted.choices[0]! - hinted.choices[1]! + plain.choices[0]! - plain.choices[1]!) / 2;
+  const margin =
+    share * (hinted.choices[0]! - hinted.choices[1]!) + (1 - share) * (plain.choices[0]! - plain.choices[1]!);
   const outcome = margin >= MARGINS.said ? 'said' : margin < MARGINS.ruledOut ? 'missing' : 'unsure';
   return { outcome, margin, heard: wordsAt(rival), passage: place.passage };
 }
@@ -54,6 +62,11 @@ async function weighWanted(place: Place, look: SecondLook): Promise<Found> {
   if (await look.soundsSame?.(phrase, wordsAt(place))) return { outcome: 'said', margin: 0, passage };
   const weighed = await weigh(place, place, look);
   return weighed.outcome === 'missing' && likeness === 'sound' ? { ...weighed, outcome: 'unsure' } : weighed;
+}
+
+function weighForbidden(place: Place, rival: Place, look: SecondLook): Promise<Found> {
+  const isName = look.keen !== undefined && /^\p{Lu}\p{Ll}+$/u.test(place.phrase);
+  return weigh(place, rival, look, HINTED_SHARE[isName ? 'forbiddenName' : 'usual']);
 }
 
 async function inTurn(
@@ -106,7 +119,7 @@ async function readForbiddenIn(
   if (exact && exactAgain) return { outcome: 'said', heard: wordsAt(exact), passage };
   if (exactAgain && !first[0]) return { outcome: 'unsure', heard: wordsAt(exactAgain), passage };
   if (exactAgain) {
-    const weighed = await weigh(exactAgain, first[0]!, look);
+    const weighed = await weighForbidden(exactAgain, first[0]!, look);
     return {
       ...weighed,
       heard: wordsAt(exactAgain),
@@ -114,7 +127,7 @@ async function readForbiddenIn(
     };
   }
   const weighed = likeliest(
-    await inTurn(exact ? second : [...first, ...second], (place) => weigh(place, place, look)),
+    await inTurn(exact ? second : [...first, ...second], (place) => weighForbidden(place, place, look)),
   );
   // What one recogniser plainly heard is never dismissed.
   return exact && weighed.outcome !== 'said'
