@@ -6,6 +6,7 @@ const MIN_WORDS = 6;
 const MAX_SYMBOLS = 3;
 const SYMBOL = /\d|^(?![ai]$)\p{L}$|^(zero|one|two|three|four|five|six|seven|eight|nine)$/u;
 const ON_PURPOSE = /\b(again|repeat|once more|repito|répète|wiederhole|ripeto|herhaal)/i;
+const ARTICLE = /^(a|an|the)$/;
 const MARK = /[.,?!;:](?=\s|$)/;
 
 function countSymbols(clause: readonly string[]): number {
@@ -13,10 +14,11 @@ function countSymbols(clause: readonly string[]): number {
   return symbols.reduce((count, word) => count + (/\d/.test(word) ? word.length : 1), 0);
 }
 
-/** Two hearings of one word differ by a letter or so. A list's items differ in a number, a letter or a whole word. */
+/** Two hearings of one word differ by a letter or so, or as "a" and "the". A list's items differ in a number, a letter or a whole word. */
 function isSame(own: readonly string[], other: readonly string[]): boolean {
   if (own.join('') === other.join('')) return true;
   const isAlike = (word: string, i: number): boolean =>
+    (ARTICLE.test(word) && ARTICLE.test(other[i]!)) ||
     distance(word, other[i]!) <= (SYMBOL.test(word) ? 0 : word.length / 6);
   return own.length === other.length && own.every(isAlike);
 }

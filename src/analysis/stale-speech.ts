@@ -10,6 +10,7 @@ const LONGEST_SCRAP_S = 1;
 const TELLING_WORDS = 4;
 /** What was queued or lost around a cut can shift its place by a few words. */
 const SHIFT_WORDS = 3;
+const RESTART_WORDS = 2;
 
 export interface StaleSpeech {
   bargeIn: Utterance;
@@ -18,10 +19,14 @@ export interface StaleSpeech {
 
 /** Whether an answer opens in the middle of the old reply, and then turns to something else. */
 function opensWithRest(answer: readonly string[], rest: readonly string[]): boolean {
-  const runAt = (text: readonly string[], from: number): string =>
-    text.slice(from, from + TELLING_WORDS).join(' ');
-  const shifts = [...Array(SHIFT_WORDS + 1).keys()].filter((from) => from + TELLING_WORDS <= rest.length);
-  const opensAlike = shifts.some((from) => [0, 1, 2].some((own) => runAt(answer, own) === runAt(rest, from)));
+  const isAlikeAt = (own: number, from: number): boolean => {
+    // A word that was cut in two can be heard as several. The later a match begins, the longer it must be.
+    const count = TELLING_WORDS + Math.max(0, own - 1);
+    const run = rest.slice(from, from + count);
+    return run.length === count && run.every((word, i) => word === answer[own + i]);
+  };
+  const shifts = [...Array(SHIFT_WORDS + 1).keys()];
+  const opensAlike = shifts.some((from) => shifts.some((own) => isAlikeAt(own, from)));
   return opensAlike && answer.filter((word) => !rest.includes(word)).length >= TELLING_WORDS;
 }
 
@@ -49,7 +54,12 @@ export function findStaleSpeech(
       !usuallyEndsAbruptly({ ...conversation, stretches: stretches.filter((other) => other !== speech) });
     // After a stop between sentences, going on with the next one is what a person would do.
     const rest = soundsFinished(stopped) ? undefined : controls.restOf(conversation, stopped);
-    const isRest = rest !== undefined && opensWithRest(words(textOf(answer)), rest);
+    const said = words(textOf(answer));
+    // A new reply may well begin as the old one did.
+    const startsOver = ` ${words(stopped.text).join(' ')} `.includes(
+      ` ${said.slice(0, RESTART_WORDS).join(' ')} `,
+    );
+    const isRest = rest !== undefined && !startsOver && opensWithRest(said, rest);
     return isScrap || isRest ? [{ bargeIn, speech }] : [];
   });
 }

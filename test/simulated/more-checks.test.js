@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { sentenceSaidTwice } from '../../src/analysis/repeats.ts';
+import { sentenceSaidTwice, sentenceSaidTwice } from '../../src/analysis/repeats.ts';
 import { concat } from '../../src/audio/pcm.ts';
 import { isFiller } from '../../src/core/stock-phrases.ts';
 import { failedChecks } from '../support/cli.js';
@@ -94,6 +94,11 @@ describe('repeated_speech', () => {
     expect(
       await failuresOf({ chaos }, { replies: [SENTENCE], checkInS: 3 }, twice('What else can I do for you?')),
     ).toEqual([]);
+  });
+
+  it('knows a sentence again through a misheard article, but not one with another word', () => {
+    expect(sentenceSaidTwice('I can find the table for you now. I can find a table for you now.')).toBeDefined();
+    expect(sentenceSaidTwice('I can find a table for you now. I can find a taxi for you now.')).toBeUndefined();
   });
 
   it('does not take a recogniser that loops for an agent that repeats', async () => {
