@@ -1,5 +1,6 @@
 import { biquad } from '../../src/audio/biquad.ts';
 import { blockLevelsDb, loudestDb } from '../../src/audio/level.ts';
+import { concat } from '../../src/audio/pcm.ts';
 import { Playout } from '../../src/audio/playout.ts';
 import { SpeechTracker } from '../../src/audio/speech-tracker.ts';
 import { VAD_WINDOW_SAMPLES, type VadStream } from '../../src/audio/vad-input.ts';
@@ -8,6 +9,8 @@ import { toSamples } from '../../src/core/time.ts';
 const PAUSE_S = 0.2;
 const MARGIN_S = 0.15;
 const KEPT_S = 30;
+const QUIET_UNDER_PEAK_DB = 40;
+const KEPT_QUIET_BLOCKS = 5;
 const LONGEST_HUM_S = 0.7;
 const HUM_TOP_HZ = 900;
 const HUM_BRIGHTNESS_DB = -19;
@@ -69,6 +72,20 @@ export class Ears {
     return this.audio.read(
       toSamples(Math.max(0, startS - MARGIN_S, endS - KEPT_S)),
       toSamples(endS + MARGIN_S),
+    );
+  }
+
+  /** The recogniser takes a long pause for the end, and drops what follows. */
+  speechOf(utterance: Utterance): Int16Array {
+    const samples = this.samplesOf(utterance);
+    const levelsDb = blockLevelsDb(samples, VAD_WINDOW_SAMPLES);
+    const quietDb = loudestDb(levelsDb) - QUIET_UNDER_PEAK_DB;
+    const isNearSound = (block: number): boolean =>
+      loudestDb(levelsDb.subarray(Math.max(0, block - KEPT_QUIET_BLOCKS), block + KEPT_QUIET_BLOCKS + 1)) >
+      quietDb;
+    const kept = [...levelsDb.keys()].filter(isNearSound);
+    return concat(
+      kept.map((block) => samples.subarray(block * VAD_WINDOW_SAMPLES, (block + 1) * VAD_WINDOW_SAMPLES)),
     );
   }
 

@@ -5,6 +5,7 @@ import { between, randomStream } from '../../src/core/random.ts';
 
 /** The longest echo, and the time that our own audio waits before it plays. */
 const MEMORY_MS = 1100;
+const USUAL_ECHO_MS = 500;
 const SPEAKING_DB = -40;
 /** Until the line has been measured, an echo is taken to be no louder than this against the voice. */
 const WORST_ECHO_DB = -15;
@@ -44,9 +45,10 @@ export class EchoGate {
     this.speakingSinceMs = ownDb < SPEAKING_DB ? undefined : (this.speakingSinceMs ?? nowMs);
     if (this.speakingSinceMs === undefined) return samples;
 
-    const isStillSending = this.sent.at(-1)!.atMs > nowMs - 100;
-    if (isStillSending && nowMs - this.speakingSinceMs > MEMORY_MS) {
-      this.echoDb = Math.min(this.echoDb, loudest(this.heard) - ownDb);
+    // Only what has had time to come back counts, or a loud word just sent would make the echo seem weak.
+    const echoedDb = loudest(this.sent.filter(({ atMs }) => atMs < nowMs - USUAL_ECHO_MS));
+    if (echoedDb > SPEAKING_DB && nowMs - this.speakingSinceMs > MEMORY_MS) {
+      this.echoDb = Math.min(this.echoDb, loudest(this.heard) - echoedDb);
     }
     if (db > ownDb + this.echoDb + OVER_ECHO_DB) this.openUntilMs = nowMs + HOLD_MS;
     return nowMs < this.openUntilMs ? samples : this.comfortNoise(samples.length);

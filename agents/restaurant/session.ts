@@ -165,7 +165,7 @@ export class Session {
       const keep = (text: string): void => {
         transcript.text = text;
       };
-      this.options.speech.recognize(this.ears.samplesOf(utterance)).then(keep, this.options.onError);
+      this.options.speech.recognize(this.ears.speechOf(utterance)).then(keep, this.options.onError);
     }
     return this.transcript.text;
   }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { sentenceSaidTwice, sentenceSaidTwice } from '../../src/analysis/repeats.ts';
+import { sentenceSaidTwice } from '../../src/analysis/repeats.ts';
 import { concat } from '../../src/audio/pcm.ts';
 import { isFiller } from '../../src/core/stock-phrases.ts';
 import { failedChecks } from '../support/cli.js';
@@ -97,8 +97,12 @@ describe('repeated_speech', () => {
   });
 
   it('knows a sentence again through a misheard article, but not one with another word', () => {
-    expect(sentenceSaidTwice('I can find the table for you now. I can find a table for you now.')).toBeDefined();
-    expect(sentenceSaidTwice('I can find a table for you now. I can find a taxi for you now.')).toBeUndefined();
+    expect(
+      sentenceSaidTwice('I can find the table for you now. I can find a table for you now.'),
+    ).toBeDefined();
+    expect(
+      sentenceSaidTwice('I can find a table for you now. I can find a taxi for you now.'),
+    ).toBeUndefined();
   });
 
   it('does not take a recogniser that loops for an agent that repeats', async () => {
@@ -125,6 +129,9 @@ describe('repeated_speech', () => {
       'repeated_speech',
     ]);
     expect(await verdictIfItSays('Saturday evening is fully booked.')).toEqual([]);
+    expect(
+      await verdictIfItSays('We have a table free at seven or at nine on Saturday evening too, sir.'),
+    ).toEqual([]);
   });
 });
 

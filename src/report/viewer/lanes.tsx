@@ -133,7 +133,10 @@ export function Axis({ scale }: { scale: Scale }): JSX.Element {
   const { pxPerS, view } = scale;
   const stepS = TICK_STEPS_S.find((step) => step * pxPerS >= TICK_PX) ?? TICK_STEPS_S.at(-1)!;
   const first = Math.floor(view.start_s / stepS);
-  const ticksS = Array.from({ length: Math.ceil(view.end_s / stepS) - first }, (_, i) => (first + i) * stepS);
+  const ticksS = Array.from(
+    { length: Math.ceil((view.end_s - TICK_PX / 2 / pxPerS) / stepS) - first },
+    (_, i) => (first + i) * stepS,
+  );
   return (
     <div class="lane axis">
       {ticksS.map((tickS) => (
