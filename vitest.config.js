@@ -3,24 +3,16 @@ import { BaseSequencer } from 'vitest/node';
 
 /** A failure counts only if the frames were on time, so the tests that expect one get the processor to themselves. */
 const GROUPS = [
-  { name: 'crowded', folders: '{models,live}', groupOrder: 0, maxWorkers: 3 },
-  { name: 'paired', folders: 'paired', groupOrder: 1, maxWorkers: 2 },
-  { name: 'solo', folders: 'solo', groupOrder: 2, maxWorkers: 2 },
-  // These wait for no real time, so they can have what the one solo file leaves idle.
-  {
-    name: 'pure',
-    folders: '{unit,simulated}',
-    groupOrder: 2,
-    maxWorkers: 2,
-    setupFiles: ['test/support/low-priority.js'],
-  },
+  // One of these is held by the voices, which take only what the others leave idle.
+  { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 4 },
+  { name: 'paired', folders: 'paired', maxWorkers: 2 },
+  { name: 'solo', folders: 'solo', maxWorkers: 1 },
 ];
 
 /** The same order on every machine, so that the same files meet each other. It also starts the longest early. */
 class ByPath extends BaseSequencer {
   async sort(files) {
-    const isSolo = ({ project }) => Number(project.name === 'solo');
-    return files.toSorted((a, b) => isSolo(b) - isSolo(a) || a.moduleId.localeCompare(b.moduleId, 'en'));
+    return files.toSorted((a, b) => a.moduleId.localeCompare(b.moduleId, 'en'));
   }
 }
 
@@ -28,11 +20,12 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.js'],
     sequence: { sequencer: ByPath },
-    projects: GROUPS.map(({ folders, groupOrder, ...group }) => ({
+    projects: GROUPS.map(({ name, folders, maxWorkers }, groupOrder) => ({
       test: {
-        ...group,
+        name,
         include: [`test/${folders}/*.test.js`],
         sequence: { groupOrder },
+        maxWorkers,
         maxConcurrency: 4,
         testTimeout: 240_000,
         hookTimeout: 240_000,

@@ -157,8 +157,9 @@ export class Session {
       : END_OF_TURN_S.usual;
   }
 
-  /** `undefined` until the recogniser has answered. */
+  /** `undefined` until the recogniser has answered. All calls share it, so each asks for one thing at a time. */
   private wordsOf(utterance: Utterance): string | undefined {
+    if (this.transcript && this.transcript.text === undefined) return undefined;
     if (this.transcript?.endS !== utterance.endS) {
       const transcript: typeof this.transcript = { endS: utterance.endS };
       this.transcript = transcript;

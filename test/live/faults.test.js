@@ -139,7 +139,7 @@ describe.concurrent('a run that is cut short keeps its finished calls', () => {
     expect(await survives(-child.pid)).toBe(false);
     expect((await callback(['report'], { cwd })).output).toContain('did not finish');
     expect(verdicts(cwd)).toEqual(['pass', 'not_run', 'not_run']);
-    expect(readFileSync(join(cwd, 'out', 'report.html'), 'utf8')).toContain('id="media-one--t1"');
+    expect(readFileSync(join(cwd, 'out', 'report.html'), 'utf8')).toContain('id="playback-one--t1"');
   });
 });
 

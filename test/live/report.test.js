@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { channelOf } from '../../src/audio/pcm.ts';
 import { ownWavSamples } from '../../src/audio/wav.ts';
 import { quantile } from '../../src/core/quantile.ts';
@@ -65,6 +65,7 @@ describeWith('Chromium', CHROMIUM, 'report.html', () => {
   beforeAll(async () => {
     browser = await launchChromium();
   });
+  afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
   afterAll(() => browser.close());
 
   const open = (options) => openReport(browser, folder, { durationS: failing.duration_s, ...options });

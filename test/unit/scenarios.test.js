@@ -233,7 +233,12 @@ it('accepts every scenario and config in the docs', () => {
   const texts = blocks.map(([, text]) => text);
   const scenarios = texts
     .filter((text) => /^caller:/m.test(text))
-    .map((text) => load(text, { 'yes.wav': KNOWN_SPEECH_WAV }));
+    .map((text) =>
+      load(
+        text,
+        Object.fromEntries((text.match(/[\w/-]+\.wav/g) ?? []).map((name) => [name, KNOWN_SPEECH_WAV])),
+      ),
+    );
   const configs = texts.filter((text) => /^targets:/m.test(text)).map((text) => project(text));
   expect(scenarios.length * configs.length).toBeGreaterThan(0);
   expect([...scenarios, ...configs].flatMap(({ problems }) => problems)).toEqual([]);

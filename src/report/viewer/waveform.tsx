@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import type { CallResult } from '../../core/results.ts';
 import { SIDES, type Side } from '../../core/sides.ts';
-import { clipSpans } from '../../core/spans.ts';
 import { PEAK_S } from '../media-format.ts';
 import { placed } from './lanes.tsx';
 import { type Player, useFollowed } from './player.ts';
@@ -55,7 +54,7 @@ export function Waveform(props: Props): JSX.Element {
       {peaks ? (
         <Outline {...props} peaks={peaks} />
       ) : (
-        clipSpans(call.speech[side], scale.view).map(({ start_s, end_s }) => (
+        call.speech[side].map(({ start_s, end_s }) => (
           <div key={start_s} class="speech" style={placed(scale, start_s, end_s)} />
         ))
       )}

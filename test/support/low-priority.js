@@ -1,3 +1,0 @@
-import { constants, setPriority } from 'node:os';
-
-setPriority(constants.priority.PRIORITY_LOW);
