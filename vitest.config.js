@@ -3,8 +3,7 @@ import { BaseSequencer } from 'vitest/node';
 
 /** A failure counts only if the frames were on time, so the tests that expect one get the processor to themselves. */
 const GROUPS = [
-  // One of these is held by the voices, which take only what the others leave idle.
-  { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 4 },
+  { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 3 },
   { name: 'paired', folders: 'paired', maxWorkers: 2 },
   { name: 'solo', folders: 'solo', maxWorkers: 1 },
 ];
