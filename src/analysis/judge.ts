@@ -146,6 +146,13 @@ export class Judge {
   }
 }
 
+/** For a call that no other is evidence about. */
+export function judgeAlone(record: CallRecord): JudgedCall {
+  const judge = new Judge();
+  judge.add(record);
+  return judge.call(record);
+}
+
 function whyTooLate({ ended }: Timeline): string | undefined {
   if (ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
   const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;

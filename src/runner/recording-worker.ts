@@ -1,8 +1,6 @@
 import { hear } from '../analysis/hear.ts';
 import type { CallEvent } from '../core/events.ts';
 import type { Heard } from '../core/heard.ts';
-import type { Side } from '../core/sides.ts';
-import type { Span } from '../core/spans.ts';
 import { writeAtomically } from '../files.ts';
 import { encodeMedia } from '../report/media.ts';
 import { type Recognizer, recognize } from '../speech/recognizer.ts';
@@ -50,14 +48,5 @@ export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> 
   await writeAtomically(run.callFile(callId, 'playback'), mp3);
 }
 
-export interface SpanTask extends CallInRun {
-  side: Side;
-  span: Span;
-  recognizer: Recognizer;
-}
-
-export async function wordsIn({ runPath, callId, side, span, recognizer }: SpanTask): Promise<string> {
-  return recognize(recognizer, await new RunFolder(runPath).recording(callId).read(side, span));
-}
-
 export { loadRecognizer, transcribe } from '../speech/workers/recognizer.ts';
+export { wordsIn } from './words-task.ts';

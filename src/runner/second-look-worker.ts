@@ -17,4 +17,4 @@ export async function read({ runPath, record, paths }: ReadTask): Promise<Readin
   return readWords(record, secondLookAt(agent, record.plan.language, paths));
 }
 
-export { wordsIn } from './recording-worker.ts';
+export { wordsIn } from './words-task.ts';

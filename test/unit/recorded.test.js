@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Judge } from '../../src/analysis/judge.ts';
+import { judgeAlone } from '../../src/analysis/judge.ts';
 import { recordOf } from '../../src/analysis/recorded/record.ts';
 import { blankPlan, limitsFor } from '../../src/runner/recorded/analyze.ts';
 import { configSchema } from '../../src/scenario/config-schema.ts';
@@ -35,9 +35,7 @@ function judged({ caller = [], agent, hasWords = true, durationS = 30, isDistant
     { durationS, agent: heard, callerNoises: [], callerClearDb: 60, ...found },
     phrases,
   );
-  const judge = new Judge();
-  judge.add(record);
-  return judge.call(record);
+  return judgeAlone(record);
 }
 
 function outcomeOf(call) {

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
 import { Document, visit } from 'yaml';
-import { Judge } from '../../analysis/judge.ts';
+import { judgeAlone } from '../../analysis/judge.ts';
 import { encodeWav } from '../../audio/wav.ts';
 import { CallbackError, type Problem } from '../../core/errors.ts';
 import { writeAtomically } from '../../files.ts';
@@ -59,9 +59,7 @@ async function write(
   const listener = new Listener(scratch, recordings, { ...analysis, callCount: 1, processCount: 1 });
   const record = await listener.listen(blank, call.source).finally(() => recordings.close());
   signal.throwIfAborted();
-  const judge = new Judge();
-  judge.add(record);
-  const { timeline, result } = judge.call(record);
+  const { timeline, result } = judgeAlone(record);
   if (!timeline) throw new CallbackError(result.reason!);
 
   const { dir, name } = parse(file);

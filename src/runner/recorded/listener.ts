@@ -1,5 +1,5 @@
 import { withWords } from '../../analysis/hear.ts';
-import { Judge } from '../../analysis/judge.ts';
+import { judgeAlone } from '../../analysis/judge.ts';
 import type { Phrase } from '../../analysis/recorded/caller-kinds.ts';
 import { phrasesOf, recordOf } from '../../analysis/recorded/record.ts';
 import type { FoundSides } from '../../analysis/recorded/sides.ts';
@@ -23,9 +23,7 @@ interface ListenerOptions {
 
 /** The overlaps on whose kind a verdict hangs. Turns are left out, as a model makes up words for a cough. */
 function decisiveDoubts(record: CallRecord): Span[] {
-  const judge = new Judge();
-  judge.add(record);
-  const reviews = judge.call(record).result.findings.filter(({ verdict }) => verdict === 'review');
+  const reviews = judgeAlone(record).result.findings.filter(({ verdict }) => verdict === 'review');
   return eventsOf(record.events, 'caller_speech')
     .filter(({ in_doubt, kind }) => in_doubt && kind !== 'turn')
     .filter(({ t_s, end_s }) => reviews.some(({ at_s }) => at_s >= t_s && at_s <= end_s))

@@ -1,0 +1,16 @@
+import type { Side } from '../core/sides.ts';
+import type { Span } from '../core/spans.ts';
+import { type Recognizer, recognize } from '../speech/recognizer.ts';
+import { RunFolder } from '../store/run-folder.ts';
+
+export interface SpanTask {
+  runPath: string;
+  callId: string;
+  side: Side;
+  span: Span;
+  recognizer: Recognizer;
+}
+
+export async function wordsIn({ runPath, callId, side, span, recognizer }: SpanTask): Promise<string> {
+  return recognize(recognizer, await new RunFolder(runPath).recording(callId).read(side, span));
+}
