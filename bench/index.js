@@ -5,6 +5,11 @@ import { parseArgs } from 'node:util';
 import { makeProject } from '../test/support/cli.js';
 
 const BENCHMARKS = [
+  'crowd',
+  'rooms',
+  'facts',
+  'commands',
+  'endurance',
   'timing',
   'transports',
   'frameworks',

@@ -1,5 +1,4 @@
 // Judges the words in one recording as a run does, with no call. It runs in a pool of processes.
-import { hear } from '../dist/src/analysis/hear.js';
 import { readWords } from '../dist/src/analysis/words/read-words.js';
 import { concat, toFloat, toInt16 } from '../dist/src/audio/pcm.js';
 import { phoneLine } from '../dist/src/audio/phone-line.js';
@@ -8,6 +7,7 @@ import { modelPaths } from '../dist/src/speech/models.js';
 import { recognize } from '../dist/src/speech/moonshine.js';
 import { secondLookAt } from '../dist/src/speech/second-look.js';
 import { speechProbabilities } from '../dist/src/speech/silero.js';
+import { hearAll } from '../test/support/hear-all.js';
 
 const QUIET = new Int16Array(16_000);
 const [silero, moonshine, whisper] = ['silero', 'moonshine', 'whisper'].map((name) =>
@@ -26,7 +26,7 @@ export default async function judgeRecording({ speech, isPhone, expectations }) 
   const samples = isPhone ? overPhone(clean) : clean;
   const events = [{ type: 'ended', t_s: samples.length / 16_000, reason: 'script_done' }];
   const probabilities = await speechProbabilities(silero.recording, samples);
-  const heard = await hear({
+  const heard = await hearAll({
     samples,
     probabilities,
     events,

@@ -8,6 +8,7 @@ import { resample } from '../dist/src/audio/resample.js';
 import { quantile } from '../dist/src/core/quantile.js';
 import { between, randomStream } from '../dist/src/core/random.js';
 import { callback, makeProject, REPOSITORY, readResults } from '../test/support/cli.js';
+import { listenAs } from '../test/support/far-ends.js';
 import { audibleRange, loadVoices } from './voices.js';
 
 const LEVELS_DB = [-20, -35, -50];
@@ -28,16 +29,11 @@ function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
     .map((clip) => atLevel(clip, levelDb, rateHz))
     .map((clip) => clip.slice(...audibleRange(clip)));
   const replies = levelled.map((_, i) => levelled[(i + index) % levelled.length]);
-  const truth = { latenciesS: [], yieldsS: [] };
   const agent = {
     ...{ ...line, rateHz, replies, greeting: replies.at(-1) },
     ambience: bed && atLevel(synthesizeBed(bed), levelDb - AMBIENCE_UNDER_VOICE_DB, rateHz),
     latenciesS: Array.from({ length: 6 }, () => between(random, 0.6, 1.3)),
     yieldsS: Array.from({ length: 3 }, () => between(random, 0.2, 0.55)),
-    onReply: ({ latencyS }) => truth.latenciesS.push(latencyS),
-    // A cut can fall in a gap between two words. The agent's last sound then came before it.
-    onYield: ({ yieldS, samples, played }) =>
-      truth.yieldsS.push(yieldS - (played - audibleRange(samples, played)[1]) / rateHz),
   };
   const bargeIn = (turn) => ({
     on: 'agent_reply',
@@ -50,7 +46,7 @@ function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
     caller: { voice: CALLER_VOICES[index % CALLER_VOICES.length], script: SCRIPT },
     chaos: { events: SCRIPT.map((_, i) => ({ barge_in: bargeIn(i + 1) })) },
   };
-  return { id: `case-${index}`, agent, scenario, truth, hasAmbience: bed !== undefined };
+  return { id: `case-${index}`, agent, scenario, truths: new Map(), hasAmbience: bed !== undefined };
 }
 
 /** One case for each voice on each of `lines`. */
@@ -59,11 +55,30 @@ export async function makeCases(lines, seed) {
   return pairs.map(([clips, line], index) => makeCase(clips, line, index, seed));
 }
 
-/** The options of the agent that answers a call. A control call is answered too, but is not measured. */
+/** The options of the agent that answers a call. It notes what it really did in that call. */
 export function agentFor(cases, callId) {
-  const [scenario, trial] = callId.split('--');
-  const { agent } = cases.find(({ id }) => id === scenario);
-  return trial === 't1' ? agent : { ...agent, onReply: undefined, onYield: undefined };
+  const { agent, truths } = cases.find(({ id }) => callId.startsWith(`${id}--`));
+  const truth = { latenciesS: [], yieldsS: [] };
+  truths.set(callId, truth);
+  return {
+    ...agent,
+    onReply: ({ latencyS }) => truth.latenciesS.push(latencyS),
+    // A cut can fall in a gap between two words. The agent's last sound then came before it.
+    onYield: ({ yieldS, samples, played }) =>
+      truth.yieldsS.push(yieldS - (played - audibleRange(samples, played)[1]) / agent.rateHz),
+  };
+}
+
+/** Counts the calls that an agent has at once. */
+export function mostAtOnce() {
+  let live = 0;
+  return {
+    most: 0,
+    count(call) {
+      this.most = Math.max(this.most, ++live);
+      call.once('end', () => live--);
+    },
+  };
 }
 
 export function projectFor(cases, target) {
@@ -77,13 +92,26 @@ export function projectFor(cases, target) {
   });
 }
 
-/** Resolves to each case with its call. */
+/** Each call of the run in `out`, with its case and its truth. */
+export function callsOf(cases, cwd) {
+  const truths = Object.fromEntries(cases.flatMap((known) => [...known.truths]));
+  writeFileSync(join(cwd, 'truth.json'), JSON.stringify(truths));
+  return readResults(cwd, 'out').calls.map((call) => {
+    const truth = truths[call.id] ?? { latenciesS: [0], yieldsS: [0] };
+    return { ...cases.find(({ id }) => id === call.scenario), call, truth };
+  });
+}
+
+/** Fills the cache with a project's lines, by calling an agent that hangs up at once. */
+export async function renderLines(cwd) {
+  const { url, close } = await listenAs('websocket', (call) => call.hangUp());
+  await callback(['run', '--agent', url, '--trials', '1', '--out', 'lines'], { cwd });
+  close();
+}
+
 export async function runCases(cases, flags, options) {
   await callback(['run', '--out', 'out', ...flags], options);
-  const truths = Object.fromEntries(cases.map(({ id, truth }) => [id, truth]));
-  writeFileSync(join(options.cwd, 'truth.json'), JSON.stringify(truths));
-  const { calls } = readResults(options.cwd, 'out');
-  return cases.map((known) => ({ ...known, call: calls.find(({ scenario }) => scenario === known.id) }));
+  return callsOf(cases, options.cwd);
 }
 
 const MEASURED = {

@@ -15,4 +15,4 @@ export { type AnalyzeOptions, analyze, type ImportOptions, importCall } from './
 export { type CallOptions, type Replay, type RunOptions, replay, run } from './library/run.ts';
 export { type ChaosEvent, defineScenario, type Expect, type Scenario } from './library/scenario.ts';
 export type { ImportedCall } from './runner/recorded/import-call.ts';
-export type { RunObserver } from './runner/run.ts';
+export type { RunObserver } from './runner/run-options.ts';

@@ -4,9 +4,6 @@ import { resample } from '../../src/audio/resample.ts';
 import { SAMPLE_RATE_HZ } from '../../src/core/time.ts';
 import { floats, floatsOf, integers, sessionFor } from '../../src/speech/onnx.ts';
 import { phonemeSentences } from '../../src/speech/phonemes.ts';
-import { yieldToCalls } from '../../src/speech/workers/setup.ts';
-
-yieldToCalls({ isAwaited: true });
 
 /** Noise in the voice, length, and noise in the timing. With none in the timing, a sentence always takes as long. */
 const SCALES = [0.6, 0.95, 0];

@@ -30,7 +30,9 @@ interface Voice extends Pick<Speech, 'speak' | 'close'> {
 
 async function englishVoice(cache: ClipCache, options: FetchOptions): Promise<Voice> {
   const paths = await ensureModel('piper', options);
-  const worker = new Worker<typeof import('./piper-worker.ts')>('agents/restaurant/piper-worker.js');
+  const worker = new Worker<typeof import('./piper-worker.ts')>('agents/restaurant/piper-worker.js', {
+    urgency: 'live',
+  });
   const render = (text: string): Promise<Int16Array> => worker.run('speak', { paths, text });
   const speak = (text: string): Promise<Int16Array> =>
     cache.get([RENDER_VERSION, MODELS.piper.source?.revision, text], () => render(text));

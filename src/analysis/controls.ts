@@ -1,4 +1,5 @@
 import type { Stretch } from '../core/heard.ts';
+import type { Span } from '../core/spans.ts';
 import { words } from '../core/text.ts';
 import { type Conversation, textOf, turnUpTo } from './conversation.ts';
 
@@ -11,12 +12,15 @@ const VERY_SAME_PAUSE_S = 0.05;
 const SCRAP_S = 0.4;
 /** A few calls say all that many would, and this keeps judging linear in the number of trials. */
 const MAX_VERSIONS = 20;
+const WITNESSES_OF_A_KIND = 2;
 
 /** An agent's turn as far as one of its pauses. */
 interface Version {
   callId: string;
   words: string[];
   lengthS: number;
+  /** All the speech that is compared: the turn so far, and the next. */
+  span: Span;
   /** Whether the caller made no sound in it, so that it paused there by itself. */
   undisturbed: boolean;
   /** The agent's next speech. */
@@ -39,6 +43,7 @@ function nextOf({ stretches }: Conversation, stretch: Stretch): Version['next'] 
 function versionOf(conversation: Conversation, stretch: Stretch): Version {
   const turn = turnUpTo(conversation, stretch);
   const startS = turn[0]!.start_s;
+  const next = nextOf(conversation, stretch);
   const overlapped = conversation.caller.some(
     ({ start_s, end_s }) => end_s > startS && start_s < stretch.end_s,
   );
@@ -46,8 +51,9 @@ function versionOf(conversation: Conversation, stretch: Stretch): Version {
     callId: conversation.plan.id,
     words: words(textOf(turn)),
     lengthS: stretch.end_s - startS,
+    span: { start_s: startS, end_s: stretch.end_s + (next ? next.pauseS + next.lengthS : 0) },
     undisturbed: !overlapped && stretch.end_s < conversation.durationS - SAME_LENGTH_S,
-    next: nextOf(conversation, stretch),
+    next,
   };
 }
 
@@ -64,13 +70,30 @@ function beginsWith(whole: readonly string[], opening: readonly string[]): boole
 export class Controls {
   private readonly versions = new Map<string, Version[]>();
 
+  /** A call that is added again takes the place of what was known of it. */
   add(conversation: Conversation): void {
+    const seen = new Set<string>();
     for (const stretch of conversation.stretches) {
       const situation = situationOf(conversation, stretch);
-      const known = [...(this.versions.get(situation) ?? []), versionOf(conversation, stretch)];
+      const kept = seen.has(situation) ? this.versions.get(situation)! : this.others(conversation, stretch);
+      seen.add(situation);
+      const known = [...kept, versionOf(conversation, stretch)];
       const undisturbedFirst = known.sort((a, b) => Number(b.undisturbed) - Number(a.undisturbed));
       this.versions.set(situation, undisturbedFirst.slice(0, MAX_VERSIONS));
     }
+  }
+
+  /** The speech in other calls that tells most about a stop: what ended by itself nearest to it, and the longest. */
+  witnessesOf(conversation: Conversation, stretch: Stretch): Pick<Version, 'callId' | 'span'>[] {
+    const { lengthS } = versionOf(conversation, stretch);
+    const others = this.others(conversation, stretch);
+    const nearest = others
+      .filter(({ undisturbed }) => undisturbed)
+      .sort((a, b) => Math.abs(a.lengthS - lengthS) - Math.abs(b.lengthS - lengthS));
+    const longest = others
+      .filter((other) => other.lengthS > lengthS + MORE_SPEECH_S)
+      .sort((a, b) => b.lengthS - a.lengthS);
+    return [nearest, longest].flatMap((versions) => versions.slice(0, WITNESSES_OF_A_KIND));
   }
 
   /** Whether, at the same point in another call, the agent began with the same words and went on. */

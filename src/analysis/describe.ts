@@ -1,5 +1,15 @@
+import type { Stretch } from '../core/heard.ts';
 import type { CallResult } from '../core/results.ts';
 import { listDisturbances, type Timeline } from './timeline.ts';
+
+export function describeSpeech({
+  start_s,
+  end_s,
+  text,
+  untranscribed,
+}: Stretch): CallResult['speech']['agent'][number] {
+  return { start_s, end_s, text, ...(untranscribed && { untranscribed }) };
+}
 
 /** What happened in a call, with no verdict yet. */
 export function describe(timeline: Timeline): CallResult {
@@ -16,7 +26,7 @@ export function describe(timeline: Timeline): CallResult {
     recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
     speech: {
       caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
-      agent: stretches.map(({ start_s, end_s, text }) => ({ start_s, end_s, text })),
+      agent: stretches.map(describeSpeech),
     },
     replies: replies.map(({ fromS, latencyS, heldS }) => ({
       at_s: fromS,

@@ -2,7 +2,6 @@ import { dbToPower } from '../audio/level.ts';
 import { type CallEvent, type EventOf, eventsOf } from '../core/events.ts';
 import type { Heard, Stretch } from '../core/heard.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
-import { toSamples } from '../core/time.ts';
 import { measureEnvelope } from './envelope.ts';
 import { findSpeech } from './find-speech.ts';
 import { measureQuality } from './quality.ts';
@@ -19,7 +18,6 @@ export interface Listening {
   probabilities: Float32Array;
   events: readonly CallEvent[];
   pauseS: number;
-  recognize(speech: Int16Array): Promise<string> | string;
 }
 
 function fits({ t_s, end_s }: EventOf<'agent_words'>, stretch: Span): boolean {
@@ -42,12 +40,7 @@ function halvesOf(span: Span, sounds: readonly Span[]): Span[] {
 }
 
 /** Finds the speech in the agent's channel, without its words. */
-export function findAgentSpeech({
-  samples,
-  probabilities,
-  events,
-  pauseS,
-}: Omit<Listening, 'recognize'>): Heard {
+export function findAgentSpeech({ samples, probabilities, events, pauseS }: Listening): Heard {
   const envelope = measureEnvelope(samples);
   const speech = findSpeech(envelope, probabilities);
   return {
@@ -59,28 +52,31 @@ export function findAgentSpeech({
   };
 }
 
-/** Only speech is recognised: models invent words for silence. */
-export async function withWords(
-  heard: Heard,
-  wordsIn: (span: Span) => Promise<string> | string,
-  live: readonly EventOf<'agent_words'>[] = [],
-): Promise<Heard> {
-  const stretches: Stretch[] = [];
-  for (const stretch of heard.stretches) {
-    let text = live.find((piece) => fits(piece, stretch))?.text || (await wordsIn(stretch));
-    if (sentenceSaidTwice(text)) {
-      // A recogniser can loop. A sentence that was really said twice is there in each half too.
-      const [first, second] = halvesOf(stretch, heard.sounds);
-      text = `${await wordsIn(first!)} ${await wordsIn(second!)}`.trim();
-    }
-    stretches.push({ ...stretch, text });
-  }
+/** Takes what it can from the words that were recognised during the call, and marks the rest as still to do. */
+export function withLiveWords(heard: Heard, live: readonly EventOf<'agent_words'>[]): Heard {
+  const stretches = heard.stretches.map((stretch): Stretch => {
+    const text = live.find((piece) => fits(piece, stretch))?.text;
+    return text && !sentenceSaidTwice(text) ? { ...stretch, text } : { ...stretch, untranscribed: true };
+  });
   return { ...heard, stretches };
 }
 
-export function hear(listening: Listening): Promise<Heard> {
-  const { samples, events, recognize } = listening;
-  const wordsIn = ({ start_s, end_s }: Span) =>
-    recognize(samples.subarray(toSamples(start_s), toSamples(end_s)));
-  return withWords(findAgentSpeech(listening), wordsIn, eventsOf(events, 'agent_words'));
+/** Recognises the stretches that are still to do: all, or those that touch `spans`. Models invent words for silence. */
+export async function withWords(
+  heard: Heard,
+  wordsIn: (span: Span) => Promise<string> | string,
+  spans?: readonly Span[],
+): Promise<Heard> {
+  const transcribed = async ({ untranscribed, ...stretch }: Stretch): Promise<Stretch> => {
+    const text = await wordsIn(stretch);
+    if (!sentenceSaidTwice(text)) return { ...stretch, text };
+    // A recogniser can loop. A sentence that was really said twice is there in each half too.
+    const halves = await Promise.all(halvesOf(stretch, heard.sounds).map((half) => wordsIn(half)));
+    return { ...stretch, text: halves.join(' ').trim() };
+  };
+  const isWanted = (stretch: Stretch): boolean =>
+    stretch.untranscribed === true && (!spans || clipSpans(spans, stretch).length > 0);
+  if (!heard.stretches.some(isWanted)) return heard;
+  const stretches = heard.stretches.map((stretch) => (isWanted(stretch) ? transcribed(stretch) : stretch));
+  return { ...heard, stretches: await Promise.all(stretches) };
 }

@@ -1,6 +1,6 @@
 import { explain } from '../core/errors.ts';
-import { BROKEN_ENDS } from '../core/events.ts';
-import type { CallRecord } from '../core/heard.ts';
+import { BROKEN_ENDS, type EndReason } from '../core/events.ts';
+import { type CallRecord, lacksWords } from '../core/heard.ts';
 import type { Limits } from '../core/limits.ts';
 import { isRecorded } from '../core/plan.ts';
 import type { CallResult, Finding, Metrics, ScenarioResult, Verdict } from '../core/results.ts';
@@ -12,10 +12,10 @@ import { readConversation } from './conversation.ts';
 import { describe } from './describe.ts';
 import { landedOnly } from './reaction.ts';
 import { doubtfulFindings, hasDoubt, surePartOf } from './recorded/doubt.ts';
+import { whySpoiled } from './spoiled.ts';
 import { rangesOf } from './statistics/ranges.ts';
+import { withChecksLeftOut } from './suspects.ts';
 import { buildTimeline, type Timeline } from './timeline.ts';
-
-const MAX_FRAME_LATE_P99_MS = 20;
 
 interface Checked {
   metrics: Metrics;
@@ -31,8 +31,15 @@ export interface JudgedCall {
   timeline?: Timeline;
   /** Why the call cannot pass, whatever landed in it. */
   unfinished?: string;
-  /** Whether it failed while Callback's own frames were late, so that another try could settle it. */
+  /** How it ended, if nothing in it can be trusted. */
+  end?: EndReason;
+  /** Whether it failed while Callback itself was late, so that another try could settle it. */
   isSpoiled?: boolean;
+}
+
+export interface JudgedScenario {
+  scenario: ScenarioResult;
+  trials: JudgedCall[];
 }
 
 function runEach(checks: Checks, calls: readonly Timeline[], limits: Limits): Checked {
@@ -106,7 +113,7 @@ function verdictOf(
 
 /** Judges the calls of one run. What the agent did in one can be evidence about another. */
 export class Judge {
-  private readonly controls = new Controls();
+  readonly controls = new Controls();
   private readonly agentsHeard = new Set<string>();
 
   constructor(private readonly checks: Checks = CHECKS) {}
@@ -122,14 +129,16 @@ export class Judge {
     const checked = runChecks(this.checks, [timeline], record.plan.limits);
     const distrust = this.whyUntrusted(record, timeline);
     const result = describe(timeline);
-    if (distrust) return { result: { ...result, reason: distrust }, unfinished: distrust };
-    const late = checked.failed ? whyTooLate(timeline) : undefined;
-    if (late) return { result: { ...result, reason: late }, unfinished: late, isSpoiled: true };
+    if (distrust)
+      return { result: { ...result, reason: distrust }, unfinished: distrust, end: timeline.ended.reason };
+    const ours = checked.failed ? whySpoiled(timeline) : undefined;
+    if (ours) return { result: { ...result, reason: ours }, unfinished: ours, isSpoiled: true };
 
     const unfinished = checked.unchecked ?? whyUnfinished(timeline);
     const verdict = verdictOf(checked, unfinished ?? whyUntested([result]));
     const { metrics, findings } = checked;
-    return { result: { ...result, ...verdict, metrics, findings }, timeline, unfinished };
+    const measured = lacksWords(timeline) ? withChecksLeftOut(metrics) : { metrics };
+    return { result: { ...result, ...verdict, ...measured, findings }, timeline, unfinished };
   }
 
   private whyUntrusted({ heard, plan }: CallRecord, { ended }: Timeline): string | undefined {
@@ -151,12 +160,6 @@ export function judgeAlone(record: CallRecord): JudgedCall {
   const judge = new Judge();
   judge.add(record);
   return judge.call(record);
-}
-
-function whyTooLate({ ended }: Timeline): string | undefined {
-  if (ended.frame_late_p99_ms <= MAX_FRAME_LATE_P99_MS) return undefined;
-  const late = `Callback's own frames were ${Math.round(ended.frame_late_p99_ms)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms)`;
-  return `${late}, so the failure that it saw cannot be trusted. Lower --concurrency, or use a quieter machine.`;
 }
 
 /** Applies the limits across a scenario's trials. */

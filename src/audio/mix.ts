@@ -26,12 +26,17 @@ export class Mix {
   read(fromSample: number, toSample: number): Int16Array {
     const mixed = this.queue.read(fromSample, toSample);
     for (const track of this.tracks.values()) {
-      const samples = track.read(fromSample, toSample);
+      const samples = track.peek(fromSample, toSample);
       for (let i = 0; i < mixed.length; i++) {
         mixed[i] = Math.max(-LOUDEST, Math.min(LOUDEST, mixed[i]! + samples[i]!));
       }
     }
     return mixed;
+  }
+
+  /** As `Playout.peek`. */
+  peek(fromSample: number, toSample: number): Int16Array {
+    return this.hasTracks ? this.read(fromSample, toSample) : this.queue.peek(fromSample, toSample);
   }
 
   forgetBefore(sample: number): void {

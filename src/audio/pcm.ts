@@ -21,11 +21,10 @@ export function toBytes(samples: Int16Array): Uint8Array {
   return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
 }
 
-/** A copy, as the bytes need not be aligned. An odd last byte is left out. */
+/** Shares the bytes' memory where they are aligned. An odd last byte is left out. */
 export function fromBytes(bytes: Uint8Array): Int16Array {
-  const samples = new Int16Array(bytes.length >> 1);
-  toBytes(samples).set(bytes.subarray(0, samples.byteLength));
-  return samples;
+  const aligned = bytes.byteOffset % 2 === 0 ? bytes : new Uint8Array(bytes);
+  return new Int16Array(aligned.buffer, aligned.byteOffset, aligned.length >> 1);
 }
 
 /** Reads PCM16LE from pieces of any size, even ones that split a sample. */

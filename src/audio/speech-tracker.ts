@@ -22,6 +22,12 @@ const ONSET_GAP_BLOCKS = 15;
 const MIN_SPEECH_WINDOWS = 2;
 const TAIL = { gapS: 0.14, longestS: 0.35 };
 
+/** Of one window, and of each block in it. */
+interface Levels {
+  levelDb: number;
+  blocksDb: Float32Array;
+}
+
 /**
  * Follows one side's speech while a call runs, well enough to take turns by.
  * Verdicts never rest on it: they come from the whole recording.
@@ -49,11 +55,15 @@ export class SpeechTracker {
   ) {}
 
   /** Reads on in `audio`, in whole windows, as far as `untilSample`. */
-  follow(audio: Pick<Playout, 'read'>, untilSample: number): void {
+  follow(audio: Pick<Playout, 'peek'>, untilSample: number): void {
     while (this.readSamples + VAD_WINDOW_SAMPLES <= untilSample) {
-      const window = audio.read(this.readSamples, this.readSamples + VAD_WINDOW_SAMPLES);
+      const window = audio.peek(this.readSamples, this.readSamples + VAD_WINDOW_SAMPLES);
       this.readSamples += VAD_WINDOW_SAMPLES;
-      this.vad.push(window, (probability) => this.judge(window, probability));
+      const levels = {
+        levelDb: powerToDb(meanPower(window)),
+        blocksDb: blockLevelsDb(window, BLOCK_SAMPLES),
+      };
+      this.vad.push(window, (probability) => this.judge(levels, probability));
     }
   }
 
@@ -70,9 +80,8 @@ export class SpeechTracker {
     return Math.max(overFloorDb, this.voiceDb - underVoiceDb);
   }
 
-  private judge(window: Int16Array, probability: number): void {
-    const levelDb = powerToDb(meanPower(window));
-    this.remember(window, levelDb);
+  private judge({ levelDb, blocksDb }: Levels, probability: number): void {
+    this.remember(blocksDb, levelDb);
     this.heardUntilS = toSeconds(++this.windowCount * VAD_WINDOW_SAMPLES);
     this.vadSaysSpeech = isSpeech(probability, this.vadSaysSpeech);
     this.voiceDb -= VOICE_DECAY_DB_PER_WINDOW;
@@ -99,8 +108,8 @@ export class SpeechTracker {
     if (runsOn && this.heardUntilS - this.lastSpeechS <= TAIL.longestS) this.lastSoundS = this.heardUntilS;
   }
 
-  private remember(window: Int16Array, levelDb: number): void {
-    this.blocksDb.push(...blockLevelsDb(window, BLOCK_SAMPLES));
+  private remember(blocksDb: Float32Array, levelDb: number): void {
+    for (const blockDb of blocksDb) this.blocksDb.push(blockDb);
     if (this.blocksDb.length > LOOK_BACK_BLOCKS + BLOCKS_PER_WINDOW)
       this.blocksDb.splice(0, BLOCKS_PER_WINDOW);
     // The silence before a stream starts says nothing about its ambience.

@@ -17,11 +17,11 @@ export class StaticDetector {
   private staticBlocks = 0;
 
   isStatic(samples: Int16Array): boolean {
-    for (const sample of samples) {
-      this.energy += sample * sample;
-      this.stepEnergy += (sample - this.previous) ** 2;
-      this.previous = sample;
-      if (++this.count < BLOCK_SAMPLES) continue;
+    for (let from = 0; from < samples.length; ) {
+      const to = Math.min(samples.length, from + BLOCK_SAMPLES - this.count);
+      this.measure(samples, from, to);
+      from = to;
+      if (this.count < BLOCK_SAMPLES) break;
       // For unrelated samples the steps carry twice the energy of the samples.
       const isNoise = this.energy > MIN_ENERGY && this.stepEnergy > 1.4 * this.energy;
       this.staticBlocks = isNoise ? this.staticBlocks + 1 : 0;
@@ -29,5 +29,19 @@ export class StaticDetector {
       if (this.staticBlocks >= BLOCKS_IN_A_ROW) return true;
     }
     return false;
+  }
+
+  private measure(samples: Int16Array, from: number, to: number): void {
+    let { previous, energy, stepEnergy } = this;
+    for (let i = from; i < to; i++) {
+      const sample = samples[i]!;
+      energy += sample * sample;
+      stepEnergy += (sample - previous) * (sample - previous);
+      previous = sample;
+    }
+    this.previous = previous;
+    this.energy = energy;
+    this.stepEnergy = stepEnergy;
+    this.count += to - from;
   }
 }

@@ -13,22 +13,23 @@ const DECAY_DB_PER_WINDOW = (2 * VAD_WINDOW_SAMPLES) / SAMPLE_RATE_HZ;
 
 /** Turns consecutive windows into Silero's input, levelled because it misses quiet voices. */
 export class VadInput {
-  private context: Int16Array = new Int16Array(CONTEXT_SAMPLES);
+  private readonly context = new Int16Array(CONTEXT_SAMPLES);
   private peakDb = SILENCE_DB;
 
-  next(window: Int16Array): Float32Array {
+  /** Writes it into `input` from `offset` on. */
+  next(window: Int16Array, input: Float32Array, offset: number): void {
+    const { context } = this;
     this.peakDb = Math.max(this.peakDb - DECAY_DB_PER_WINDOW, powerToDb(meanPower(window)));
     const gain = 10 ** (Math.min(MAX_GAIN_DB, TARGET_DB - this.peakDb) / 20) / 32_768;
-    const input = new Float32Array(VAD_INPUT_SAMPLES);
-    for (let i = 0; i < this.context.length; i++) input[i] = this.context[i]! * gain;
-    for (let i = 0; i < window.length; i++) input[CONTEXT_SAMPLES + i] = window[i]! * gain;
-    this.context = window.slice(-CONTEXT_SAMPLES);
-    return input;
+    for (let i = 0; i < CONTEXT_SAMPLES; i++) input[offset + i] = context[i]! * gain;
+    for (let i = 0; i < window.length; i++) input[offset + CONTEXT_SAMPLES + i] = window[i]! * gain;
+    context.set(window.subarray(-CONTEXT_SAMPLES));
   }
 }
 
 /** Gives the speech probability of each window of one stream, in order, now or later. */
 export interface VadStream {
+  /** `window` is good only until this returns. */
   push(window: Int16Array, onResult: (probability: number) => void): void;
   close(): void;
 }

@@ -55,12 +55,12 @@ export class AgentSide implements AgentView {
   }
 
   isSounding(): boolean {
-    return this.tracker.isLoud(this.mix.read(this.nowSample - FRAME_SAMPLES, this.nowSample));
+    return this.tracker.isLoud(this.mix.peek(this.nowSample - FRAME_SAMPLES, this.nowSample));
   }
 
   hasQueuedSound(): boolean {
     const endSample = Math.min(this.playout.endSample, this.nowSample + LOOK_AHEAD_SAMPLES);
-    return endSample > this.nowSample && this.tracker.isLoud(this.playout.read(this.nowSample, endSample));
+    return endSample > this.nowSample && this.tracker.isLoud(this.playout.peek(this.nowSample, endSample));
   }
 
   wordsSince(fromS: number): string[] | undefined {
@@ -74,12 +74,12 @@ export class AgentSide implements AgentView {
     const { endSample: queueEnd } = this.playout;
     let speechFrames = 0;
     for (let from = endSample; from < queueEnd; from += FRAME_SAMPLES) {
-      if (this.tracker.isLoud(this.playout.read(from, from + FRAME_SAMPLES))) speechFrames++;
+      if (this.tracker.isLoud(this.playout.peek(from, from + FRAME_SAMPLES))) speechFrames++;
     }
     return {
       unplayed_s: round3(this.queuedS(endSample)),
       unplayed_speech_s: round3(speechFrames * FRAME_S),
-      last_sent_db: round3(powerToDb(meanPower(this.playout.read(queueEnd - FRAME_SAMPLES, queueEnd)))),
+      last_sent_db: round3(powerToDb(meanPower(this.playout.peek(queueEnd - FRAME_SAMPLES, queueEnd)))),
       pace: this.paceMeter.pace,
     };
   }

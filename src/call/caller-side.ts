@@ -5,7 +5,10 @@ import type { CallEvent } from '../core/events.ts';
 import { FRAME_MS, FRAME_S, FRAME_SAMPLES, round3, toSamples } from '../core/time.ts';
 import type { Keys } from '../core/turns.ts';
 
+const SILENCE = new Int16Array(FRAME_SAMPLES);
+
 export interface OutgoingFrame {
+  /** Not to be changed. */
   samples: Int16Array;
   /** False in an outage. */
   isSent: boolean;
@@ -19,10 +22,15 @@ export interface OutgoingFrame {
 export class CallerSide {
   private sounds: { samples: Int16Array; startSample: number }[] = [];
   private readonly keysByFrame = new Map<number, string>();
+  private readonly frame = new Float32Array(FRAME_SAMPLES);
   private keypadFreeS = 0;
   private readonly heldMs: number[] = [];
 
-  constructor(private readonly chaos: readonly ActiveChaos[]) {}
+  private readonly hasBackground: boolean;
+
+  constructor(private readonly chaos: readonly ActiveChaos[]) {
+    this.hasBackground = chaos.some(({ shapeVoice, mixInto, carry }) => shapeVoice ?? mixInto ?? carry);
+  }
 
   play(samples: Int16Array, startSample: number): void {
     this.sounds.push({ samples, startSample });
@@ -53,8 +61,9 @@ export class CallerSide {
       heldMs = Math.max(heldMs, effect.delayMs?.(frameNumber) ?? 0);
     }
     this.heldMs.push(heldMs);
+    const isSilent = this.sounds.length === 0 && !this.hasBackground;
     const keys = [...(this.keysByFrame.get(frameNumber) ?? '')];
-    return { samples: lost ? new Int16Array(FRAME_SAMPLES) : toInt16(frame), isSent, heldMs, keys };
+    return { samples: lost || isSilent ? SILENCE : toInt16(frame), isSent, heldMs, keys };
   }
 
   /** What was done to the line, for the log. */
@@ -68,7 +77,7 @@ export class CallerSide {
   }
 
   private voiceIn(frameNumber: number): Float32Array {
-    const frame = new Float32Array(FRAME_SAMPLES);
+    const frame = this.frame.fill(0);
     const frameSample = frameNumber * FRAME_SAMPLES;
     this.sounds = this.sounds.filter(
       ({ samples, startSample }) => startSample + samples.length > frameSample,

@@ -15,6 +15,7 @@ import type { Keys } from '../core/turns.ts';
 import { AgentSide } from './agent-side.ts';
 import { CallLog } from './call-log.ts';
 import { CallerSide } from './caller-side.ts';
+import type { Lateness } from './lateness.ts';
 import type { Recognize } from './live-words.ts';
 import { Marks } from './marks.ts';
 import { Recorder, type RecordingSink } from './recorder.ts';
@@ -32,6 +33,8 @@ export interface CallSetup {
   sink: RecordingSink;
   signal: AbortSignal;
   customChaos?: CustomChaos;
+  /** Told of every frame, for all the calls that share the clock. */
+  lateness?: Lateness;
 }
 
 /** Places one call, and resolves to its events once the line is closed. */
@@ -51,6 +54,7 @@ class LiveCall implements LineListener {
   private originMs = 0;
   private stalledUntilMs = 0;
   private receivedSamples = 0;
+  private heldCount = 0;
   private connected = false;
   private ended = false;
 
@@ -129,7 +133,7 @@ class LiveCall implements LineListener {
 
   late(lateMs: number): void {
     if (this.ended) return;
-    this.log.frameLeft(lateMs);
+    this.frameLeft(lateMs);
     this.log.stalled(lateMs / 1000, toSeconds(this.nowSample()));
   }
 
@@ -166,6 +170,11 @@ class LiveCall implements LineListener {
   private watchForStalls(): void {
     const { clock } = this.setup;
     if (!this.connected && !this.ended) clock.at(clock.nowMs() + FRAME_MS, () => this.watchForStalls());
+  }
+
+  private frameLeft(lateMs: number): void {
+    this.log.frameLeft(lateMs);
+    this.setup.lateness?.add(lateMs, this.setup.clock.nowMs());
   }
 
   private nowSample(): number {
@@ -249,14 +258,17 @@ class LiveCall implements LineListener {
     const { clock } = this.setup;
     const deadlineMs = this.originMs + frameNumber * FRAME_MS;
     const { samples, isSent, heldMs, keys } = this.voice.nextFrame(frameNumber);
-    // Through the clock even when not held, so that it cannot overtake an earlier frame that was.
-    clock.at(deadlineMs + heldMs, () => {
+    const send = (): void => {
+      this.heldCount--;
       if (this.ended) return;
-      this.log.frameLeft(clock.nowMs() - deadlineMs - heldMs);
+      this.frameLeft(clock.nowMs() - deadlineMs - heldMs);
       if (!isSent) return;
       this.line?.send(samples);
       for (const key of keys) this.line?.press(key);
-    });
+    };
+    // A frame must not overtake an earlier one that is still held.
+    if (++this.heldCount === 1 && heldMs === 0) send();
+    else clock.at(deadlineMs + heldMs, send);
     clock.at(deadlineMs + FRAME_MS, () => this.frame(frameNumber + 1));
     this.recorder.add(samples);
     if (this.agent.isSettled) this.recorder.writeBehind();

@@ -33,7 +33,7 @@ export class LiveWords {
   tap(vad: VadStream): VadStream {
     return {
       push: (window, onResult) => {
-        this.audio.push(window.slice(), 0);
+        this.audio.push(window, 0);
         vad.push(window, onResult);
       },
       close: () => vad.close(),

@@ -1,16 +1,17 @@
 import type { Mix } from '../audio/mix.ts';
-import { concat, interleave } from '../audio/pcm.ts';
-import { FRAME_SAMPLES } from '../core/time.ts';
+import { interleave } from '../audio/pcm.ts';
+import { Playout } from '../audio/playout.ts';
+import { toSamples } from '../core/time.ts';
 
 /** Takes the call's audio in order, interleaved: caller left, agent right. It must not block. */
 export type RecordingSink = (stereo: Int16Array) => void;
 
-/** About 1 s. Audio is handed on this far behind the call, since a stall can still place audio in the past. */
-const BATCH_FRAMES = 50;
+/** Audio is handed on this far behind the call, since a stall can still place audio in the past. */
+const BATCH_SAMPLES = toSamples(1);
 
 /** Puts both sides on one clock and hands them on, so that memory stays flat however long a call is. */
 export class Recorder {
-  private readonly frames: Int16Array[] = [];
+  private readonly caller = new Playout();
   private writtenSamples = 0;
 
   constructor(
@@ -19,26 +20,26 @@ export class Recorder {
   ) {}
 
   get endSample(): number {
-    return this.writtenSamples + this.frames.length * FRAME_SAMPLES;
+    return this.caller.endSample;
   }
 
   add(callerFrame: Int16Array): void {
-    this.frames.push(callerFrame);
+    this.caller.push(callerFrame, 0);
   }
 
   writeBehind(): void {
-    if (this.frames.length >= 2 * BATCH_FRAMES) this.write(this.frames.length - BATCH_FRAMES);
+    if (this.endSample - this.writtenSamples >= 2 * BATCH_SAMPLES) this.write(this.endSample - BATCH_SAMPLES);
   }
 
   finish(): void {
-    if (this.frames.length > 0) this.write(this.frames.length);
+    if (this.endSample > this.writtenSamples) this.write(this.endSample);
   }
 
-  private write(frameCount: number): void {
-    const endSample = this.writtenSamples + frameCount * FRAME_SAMPLES;
-    const caller = concat(this.frames.splice(0, frameCount));
-    this.sink(interleave(caller, this.agent.read(this.writtenSamples, endSample)));
+  private write(endSample: number): void {
+    const { caller, agent, writtenSamples } = this;
+    this.sink(interleave(caller.peek(writtenSamples, endSample), agent.peek(writtenSamples, endSample)));
     this.writtenSamples = endSample;
-    this.agent.forgetBefore(endSample);
+    caller.forgetBefore(endSample);
+    agent.forgetBefore(endSample);
   }
 }

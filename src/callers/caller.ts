@@ -19,7 +19,7 @@ export interface AgentView {
 
 export type SpeechNotes = Pick<
   EventOf<'caller_speech'>,
-  'kind' | 'line' | 'chaos_id' | 'anchor' | 'agent_turn' | 'offset_s'
+  'kind' | 'line' | 'is_blind' | 'chaos_id' | 'anchor' | 'agent_turn' | 'offset_s'
 >;
 
 export type KeyNotes = Pick<EventOf<'caller_keys'>, 'chaos_id' | 'line'>;

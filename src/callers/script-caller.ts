@@ -73,7 +73,9 @@ export class ScriptCaller implements Caller {
     } else if (!this.isAnswered()) {
       this.awaitAnswer(nowS, agent);
     } else if (quietS >= this.waitS() && this.floorIsFree(quietS, agent)) {
-      if (!this.mayHavePromisedMore(quietS, agent)) this.takeTurn(nowS, agent);
+      const promise = this.promiseOfMore(agent);
+      const isBlind = promise === 'unknown' && quietS >= LONGEST_WAIT_FOR_WORDS_S;
+      if (promise === 'none' || isBlind) this.takeTurn(nowS, agent, isBlind);
       else if (quietS >= probeAfterS(this.plan.limits)) this.onDeadAir(nowS, agent);
     }
   }
@@ -87,13 +89,13 @@ export class ScriptCaller implements Caller {
   }
 
   /** After "let me check" a person waits for the result. Short speech whose words are not in yet may be that. */
-  private mayHavePromisedMore(quietS: number, agent: AgentView): boolean {
+  private promiseOfMore(agent: AgentView): 'made' | 'none' | 'unknown' {
     const { kind, startS } = this.prompt;
-    if (kind === 'farewell' || kind === 'connect') return false;
+    if (kind === 'farewell' || kind === 'connect') return 'none';
     const fromS = Math.max(startS, this.onsetS ?? 0);
     const pieces = agent.wordsSince(fromS);
-    if (pieces) return isFiller(pieces.at(-1) ?? '');
-    return this.lastSoundS - fromS <= LONGEST_FILLER_S && quietS < LONGEST_WAIT_FOR_WORDS_S;
+    if (pieces) return isFiller(pieces.at(-1) ?? '') ? 'made' : 'none';
+    return this.lastSoundS - fromS <= LONGEST_FILLER_S ? 'unknown' : 'none';
   }
 
   /** Sound that never turns out to be speech, such as hold music, must not hold the caller for ever. */
@@ -194,24 +196,24 @@ export class ScriptCaller implements Caller {
     else this.ask('probe', this.plan.probe, nowS, { kind: 'probe' });
   }
 
-  private takeTurn(nowS: number, agent: AgentView): void {
+  private takeTurn(nowS: number, agent: AgentView, isBlind = false): void {
     const next = this.script.next(nowS, agent);
     if (next === 'wait') return;
     if (!next) this.actions.hangUp('script_done');
     else if (this.interject(nowS, { anchor: 'before_line', startS: nowS, line: next.number })) {
       this.listeningUntilS = this.speakingUntilS + PATIENT_WAIT_S;
     } else if (this.silence?.line === next.number || !this.beginSilence(nowS, next.number)) {
-      this.sayLine(next, nowS);
+      this.sayLine(next, nowS, isBlind);
     }
   }
 
-  private sayLine(next: NextLine, nowS: number): void {
+  private sayLine(next: NextLine, nowS: number, isBlind: boolean): void {
     const { number: line, line: sound } = next;
     this.script.markSaid(next, nowS);
     this.hasSpoken = true;
     const endsCall = this.script.isThrough && isClosing(sound.say ?? sound.text ?? '');
     const kind = sound.changed_by?.find(({ replaces }) => replaces)?.type ?? 'turn';
-    this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind, line });
+    this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind, line, is_blind: isBlind || undefined });
     for (const { id, keysAfter, onLine } of this.chaos) {
       onLine?.(line, { start_s: nowS, end_s: this.speakingUntilS });
       const keys = keysAfter?.(line);

@@ -78,7 +78,7 @@ function addCallingCommands(program: Command): void {
     .option('-n, --trials <n>', "calls per scenario (default: the scenario's)", numberIn(1, MAX_TRIALS))
     .option(
       '--concurrency <n>',
-      "calls at once (default: the config's, else 4)",
+      "calls at once (default: the target's or the config's, else 4)",
       numberIn(1, MAX_CONCURRENCY),
     )
     .addOption(profile())

@@ -3,7 +3,7 @@ import { isControl } from '../core/plan.ts';
 import type { CallResult } from '../core/results.ts';
 import { printable } from '../core/text.ts';
 import { callLine } from '../report/terminal.ts';
-import type { RunObserver } from '../runner/run.ts';
+import type { RunObserver } from '../runner/run-options.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
 import { colors, isInteractive } from './terminal.ts';
 

@@ -69,6 +69,8 @@ export const callEventSchema = z.discriminatedUnion('type', [
     queued_s: z.number(),
     /** The script line that this was, from 1. */
     line: z.int().optional(),
+    /** It followed short speech whose words were still not recognised, and may have been "let me check". */
+    is_blind: z.literal(true).optional(),
     /** For a disturbance: its id, the moment or agent turn that it was anchored to, and how long after that. */
     chaos_id: z.string().optional(),
     anchor: z.enum(['connect', 'thinking_gap', 'before_line']).optional(),

@@ -7,6 +7,8 @@ import { spanSchema } from './spans.ts';
 /** Agent speech up to a stop or a cut. */
 const stretchSchema = spanSchema.extend({
   text: z.string(),
+  /** Its text is empty because no recogniser has had it yet. */
+  untranscribed: z.literal(true).optional(),
   /** `cleared`: audible speech was dropped unplayed. `abrupt`: it ends at speaking level. `faded`: it dies away. */
   ending: z.enum(['cleared', 'abrupt', 'unclear', 'faded']),
 });
@@ -52,6 +54,10 @@ export const heardSchema = z.object({
   readings: z.array(readingSchema).optional(),
 });
 export type Heard = z.infer<typeof heardSchema>;
+
+export function lacksWords({ stretches }: Pick<Heard, 'stretches'>): boolean {
+  return stretches.some(({ untranscribed }) => untranscribed);
+}
 
 /** All that a verdict depends on. */
 export interface CallRecord {

@@ -62,12 +62,14 @@ const callSchema = z.object({
   recording: z.string().nullable(),
   speech: z.object({
     caller: z.array(spanSchema.extend({ kind: z.string(), text: z.string() })),
-    agent: z.array(spanSchema.extend({ text: z.string() })),
+    agent: z.array(spanSchema.extend({ text: z.string(), untranscribed: z.literal(true).optional() })),
   }),
   replies: z.array(z.object({ at_s: z.number(), latency_s: z.number(), held_s: z.number() })),
   disturbances: z.array(disturbanceSchema),
   metrics: metricsSchema,
   findings: z.array(findingSchema),
+  /** The checks that were made only around suspected findings, as the rest of the call was not transcribed. */
+  left_out: z.array(z.string()).optional(),
   harness: z.object({ frame_late_p99_ms: z.number() }),
 });
 export type CallResult = z.infer<typeof callSchema>;
@@ -100,6 +102,48 @@ const scenarioSchema = z.object({
 });
 export type ScenarioResult = z.infer<typeof scenarioSchema>;
 
+const shardSchema = z.object({
+  /** From 1. */
+  index: z.int(),
+  count: z.int(),
+  /** A hash of all the shards' plans, which is the same only for shards of one run. */
+  suite: z.string(),
+});
+export type Shard = z.infer<typeof shardSchema>;
+
+/** What was done at one level of a load test. */
+const stageSchema = z.object({
+  concurrency: z.int(),
+  /** The most calls that were really up at once. */
+  peak: z.int(),
+  scenarios: z.array(z.string()),
+});
+export type Stage = z.infer<typeof stageSchema>;
+
+const levelSchema = stageSchema.extend({
+  verdict: verdictSchema,
+  /** What broke, or why the level could not be judged. */
+  reason: z.string().optional(),
+  calls: z.int(),
+  /** Those that failed a check, and those that the agent refused or dropped. */
+  failed: z.int(),
+  dropped: z.int(),
+  latency_p50_s: z.number().nullable(),
+  latency_p95_s: z.number().nullable(),
+  latency_limit_s: z.number(),
+  /** Of the call whose frames were latest. */
+  frame_late_p99_ms: z.number(),
+});
+export type Level = z.infer<typeof levelSchema>;
+
+const loadSchema = z.object({
+  /** The lowest level that failed, and the highest below it that passed. */
+  breaks_at: z.int().nullable(),
+  holds_at: z.int().nullable(),
+  levels: z.array(levelSchema),
+});
+export type Load = z.infer<typeof loadSchema>;
+
 export const resultsSchema = z.object({
   format: z.literal(RESULTS_FORMAT),
   run_id: z.string(),
@@ -113,6 +157,8 @@ export const resultsSchema = z.object({
   notices: z.array(z.string()),
   /** The name of the baseline that it was compared with. */
   baseline: z.string().optional(),
+  shard: shardSchema.optional(),
+  load: loadSchema.optional(),
   scenarios: z.array(scenarioSchema),
   calls: z.array(callSchema),
 });

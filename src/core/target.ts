@@ -38,6 +38,8 @@ export interface Target {
   url: string;
   sampleRateHz: number;
   headers: Record<string, string>;
+  /** The most calls that it takes at once, if it says. */
+  concurrency?: number;
   /** How to start it, if Callback should. `{port}` here and in `url` stands for a free port. */
   launch?: { command: string | string[]; cwd: string; readyTimeoutS: number };
   livekit?: LiveKitSettings;

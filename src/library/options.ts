@@ -5,7 +5,7 @@ import type { Plugins } from '../core/plugins.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import type { Results } from '../core/results.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
-import type { RunObserver, RunOptions } from '../runner/run.ts';
+import type { RunObserver, RunOptions } from '../runner/run-options.ts';
 import type { FinishedRun } from '../runner/run-record.ts';
 import { projectFor } from '../scenario/open-project.ts';
 import type { Project } from '../scenario/project.ts';
@@ -68,7 +68,7 @@ export function runnerOptions(
     project,
     signal,
     outDir: options.out,
-    concurrency: options.concurrency ?? project.config.concurrency,
+    concurrency: options.concurrency,
     plugins: { checks, disturbances },
     observer: {
       download: observer.download?.bind(observer) ?? ignore,

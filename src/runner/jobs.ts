@@ -4,6 +4,7 @@ import type { Yardstick } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
 import { type Clip, soundKey } from '../core/plan.ts';
 import type { ProfileName } from '../core/profiles.ts';
+import type { Shard } from '../core/results.ts';
 import type { Target } from '../core/target.ts';
 import { chooseLimits } from '../scenario/choose-limits.ts';
 import { type Draft, planCalls } from '../scenario/plan-calls.ts';
@@ -35,6 +36,7 @@ export interface Work {
   jobs: Job[];
   notices: string[];
   yardstick?: Yardstick;
+  shard?: Shard;
 }
 
 export interface Selection extends DialFlags {

@@ -1,22 +1,25 @@
 import type { Checks } from '../analysis/checks/index.ts';
 import { controlPlansFor } from '../analysis/control-plan.ts';
-import { Judge, type JudgedCall, judgeScenario } from '../analysis/judge.ts';
+import { Judge, type JudgedCall, type JudgedScenario, judgeScenario } from '../analysis/judge.ts';
+import { judgeLoad } from '../analysis/load.ts';
 import { withRegressions } from '../analysis/regression.ts';
+import { doubtfulStops, suspectSpeech } from '../analysis/suspects.ts';
 import type { Yardstick } from '../core/baseline.ts';
-import type { CallRecord } from '../core/heard.ts';
-import { type Carriage, isControl, type Plan } from '../core/plan.ts';
+import { type CallRecord, lacksWords } from '../core/heard.ts';
+import { isControl, type Plan } from '../core/plan.ts';
 import {
   type CallResult,
   EXIT_CODES,
   RESULTS_FORMAT,
   type Results,
-  type ScenarioResult,
+  type Stage,
   worstVerdict,
 } from '../core/results.ts';
-import { formatMilliseconds } from '../core/text.ts';
+import type { Span } from '../core/spans.ts';
+import { noticesAbout } from './notices.ts';
 
 export type PlannedCall = Pick<Plan, 'id' | 'scenario' | 'trial' | 'seed' | 'agent' | 'transport' | 'limits'>;
-export type RunHeader = Pick<Results, 'run_id' | 'callback_version' | 'started_at' | 'notices'>;
+export type RunHeader = Pick<Results, 'run_id' | 'callback_version' | 'started_at' | 'notices' | 'shard'>;
 
 const NOT_FINISHED = 'The run ended before this call had finished.';
 
@@ -45,44 +48,56 @@ function withoutRecord(
   return { result, unfinished: reason };
 }
 
-/** Raw PCM adds nothing worth a line, and what a recorder or a user's own transport adds is not known. */
-function delayNotice({ name, delay_s, calibrated_at }: Carriage): string[] {
-  if (['websocket', 'custom', 'recording'].includes(name)) return [];
-  const source = calibrated_at
-    ? `as calibrated on ${calibrated_at.slice(0, 10)}`
-    : 'its usual figure on loopback; `callback calibrate` measures it here';
-  return [
-    `Times include the ${name} transport's own delay of about ${formatMilliseconds(delay_s)} (${source}).`,
-  ];
-}
-
 /** What is known of each call of a run. A call counts as `not_run` until its record says otherwise. */
 export class Ledger {
-  private readonly judge: Judge;
+  /** Takes calls as they come, for verdicts along the way. */
+  private readonly judgeSoFar: Judge;
+  private readonly planned: PlannedCall[];
   private readonly records = new Map<string, CallRecord>();
   private readonly reasons = new Map<string, string>();
   private readonly laterNotices: string[] = [];
+  private readonly stages: Stage[] = [];
+  private latest: { stopReason: string; judge: Judge; scenarios: JudgedScenario[] } | undefined;
 
   constructor(
     private readonly header: RunHeader,
-    private readonly planned: readonly PlannedCall[],
+    planned: readonly PlannedCall[],
     private readonly yardstick?: Yardstick,
     private readonly checks?: Checks,
   ) {
-    this.judge = new Judge(checks);
+    this.planned = [...planned];
+    this.judgeSoFar = new Judge(checks);
   }
 
-  /** Returns the call's result so far. A later call can still change it, by showing what the agent can do. */
-  add(record: CallRecord): CallResult {
+  get callCount(): number {
+    return this.planned.length;
+  }
+
+  /** Makes the run a load test. Its `peak` may rise while the calls go on. */
+  addStage(stage: Stage, planned: readonly PlannedCall[] = []): void {
+    this.stages.push(stage);
+    this.planned.push(...planned);
+    this.latest = undefined;
+  }
+
+  /** It takes the place of any earlier record of that call. */
+  add(record: CallRecord): void {
     this.records.set(record.plan.id, record);
-    this.judge.add(record);
-    return this.judge.call(record).result;
+    this.judgeSoFar.add(record);
+    this.latest = undefined;
+  }
+
+  /** A later call can still change it, by showing what the agent can do. */
+  verdictSoFar(record: CallRecord): JudgedCall {
+    this.add(record);
+    return this.judgeSoFar.call(record);
   }
 
   /** Says why a call has no record. */
   excuse(call: PlannedCall, reason: string): CallResult {
     this.records.delete(call.id);
     this.reasons.set(call.id, reason);
+    this.latest = undefined;
     return withoutRecord(call, reason).result;
   }
 
@@ -91,32 +106,38 @@ export class Ledger {
   }
 
   spoiledIds(): Set<string> {
-    const trials = this.judgeAll(NOT_FINISHED).flatMap((judged) => judged.trials);
+    const trials = this.judgeAll().scenarios.flatMap((judged) => judged.trials);
     return new Set(trials.filter(({ isSpoiled }) => isSpoiled).map(({ result }) => result.id));
   }
 
   /** Calls that will settle the verdicts that hang on whether a reply was cut or had ended. */
   controlPlans(): Plan[] {
-    const undecided = this.judgeAll(NOT_FINISHED).filter(({ scenario }) => scenario.verdict === 'not_run');
+    const undecided = this.judgeAll().scenarios.filter(({ scenario }) => scenario.verdict === 'not_run');
     return undecided.flatMap(({ trials }) => controlPlansFor(trials));
   }
 
+  /** The speech that some verdict may hang on, in the calls that are not all transcribed. */
+  suspects(): { record: CallRecord; spans: Span[] }[] {
+    const lacking = [...this.records.values()].filter(({ heard }) => lacksWords(heard));
+    if (lacking.length === 0) return [];
+    const spans = new Map(lacking.map(({ plan }): [string, Span[]] => [plan.id, []]));
+    const { judge, scenarios } = this.judgeAll();
+    for (const { result, timeline } of scenarios.flatMap(({ trials }) => trials)) {
+      if (!timeline) continue;
+      spans.get(result.id)?.push(...suspectSpeech(timeline, result));
+      const witnesses = doubtfulStops(timeline).flatMap((stop) => judge.controls.witnessesOf(timeline, stop));
+      for (const { callId, span } of witnesses) spans.get(callId)?.push(span);
+    }
+    return lacking.map((record) => ({ record, spans: spans.get(record.plan.id)! }));
+  }
+
   results(complete: boolean, stopReason = NOT_FINISHED): Results {
-    const judged = this.judgeAll(stopReason).map(({ scenario, trials }) => ({
-      scenario,
-      calls: trials.map(({ result }) => result),
-    }));
-    const scenarios = this.yardstick
-      ? withRegressions(judged, this.yardstick)
-      : judged.map(({ scenario }) => scenario);
+    const judged = this.judgeAll(stopReason).scenarios;
+    const { scenarios, load } = this.acrossScenarios(judged);
+    const calls = judged.flatMap(({ trials }) => trials.map(({ result }) => result));
     const verdict = worstVerdict(scenarios.map((scenario) => scenario.verdict));
     const { run_id, notices, ...header } = this.header;
-    const controls = [...this.records.keys()]
-      .filter(isControl)
-      .map((id) => `An extra, undisturbed call (${id}) was placed to tell a stop from the end of a reply.`);
-    const delays = [...this.records.values()]
-      .filter(({ heard }) => heard.audible)
-      .flatMap(({ plan }) => delayNotice(plan.transport));
+    const found = noticesAbout([...this.records.values()], calls, header.shard);
     return {
       format: RESULTS_FORMAT,
       run_id,
@@ -124,26 +145,46 @@ export class Ledger {
       exit_code: EXIT_CODES[verdict],
       complete,
       ...header,
-      notices: [...new Set([...notices, ...this.laterNotices, ...controls, ...delays])],
+      notices: [...new Set([...notices, ...this.laterNotices, ...found])],
       baseline: this.yardstick?.name,
+      load,
       scenarios,
-      calls: judged.flatMap(({ calls }) => calls),
+      calls,
     };
   }
 
-  private judgeAll(stopReason: string): { scenario: ScenarioResult; trials: JudgedCall[] }[] {
+  private acrossScenarios(judged: JudgedScenario[]): Pick<Results, 'scenarios' | 'load'> {
+    if (this.stages.length > 0) return judgeLoad(this.stages, judged);
+    if (!this.yardstick) return { scenarios: judged.map(({ scenario }) => scenario) };
+    const measured = judged.map(({ scenario, trials }) => ({
+      scenario,
+      calls: trials.map(({ result }) => result),
+    }));
+    return { scenarios: withRegressions(measured, this.yardstick) };
+  }
+
+  /** Calls are taken in the order of the plan, so no verdict depends on which ended first, or in which shard. */
+  private judgeAll(stopReason = NOT_FINISHED): { judge: Judge; scenarios: JudgedScenario[] } {
+    if (this.latest?.stopReason === stopReason) return this.latest;
+    const judge = new Judge(this.checks);
+    const controls = [...this.records.keys()].filter(isControl).sort();
+    for (const id of [...this.planned.map((call) => call.id), ...controls]) {
+      if (this.records.has(id)) judge.add(this.records.get(id)!);
+    }
     const byScenario = new Map<string, { limits: Plan['limits']; trials: JudgedCall[] }>();
     for (const call of this.planned) {
       const record = this.records.get(call.id);
       const group = byScenario.get(call.scenario) ?? { limits: call.limits, trials: [] };
       group.trials.push(
-        record ? this.judge.call(record) : withoutRecord(call, this.reasons.get(call.id) ?? stopReason),
+        record ? judge.call(record) : withoutRecord(call, this.reasons.get(call.id) ?? stopReason),
       );
       byScenario.set(call.scenario, group);
     }
-    return [...byScenario].map(([id, { limits, trials }]) => ({
+    const scenarios = [...byScenario].map(([id, { limits, trials }]) => ({
       scenario: judgeScenario(id, limits, trials, this.checks),
       trials,
     }));
+    this.latest = { stopReason, judge, scenarios };
+    return this.latest;
   }
 }

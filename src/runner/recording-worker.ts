@@ -1,14 +1,11 @@
-import { hear } from '../analysis/hear.ts';
+import { findAgentSpeech } from '../analysis/hear.ts';
 import type { CallEvent } from '../core/events.ts';
 import type { Heard } from '../core/heard.ts';
 import { writeAtomically } from '../files.ts';
 import { encodeMedia } from '../report/media.ts';
-import { type Recognizer, recognize } from '../speech/recognizer.ts';
+import { sessionFor } from '../speech/onnx.ts';
 import { speechProbabilities } from '../speech/silero.ts';
-import { yieldToCalls } from '../speech/workers/setup.ts';
 import { RunFolder } from '../store/run-folder.ts';
-
-yieldToCalls({ isAwaited: true });
 
 export interface CallInRun {
   runPath: string;
@@ -19,26 +16,16 @@ export interface ListenTask extends CallInRun {
   events: CallEvent[];
   pauseS: number;
   vadPath: string;
-  /** Without it, no words are recognised. */
-  recognizer?: Recognizer;
 }
 
-export async function listen({
-  runPath,
-  callId,
-  events,
-  pauseS,
-  vadPath,
-  recognizer,
-}: ListenTask): Promise<Heard> {
-  const agent = await new RunFolder(runPath).recording(callId).read('agent');
-  return hear({
-    samples: agent,
-    probabilities: await speechProbabilities(vadPath, agent),
-    events,
-    pauseS,
-    recognize: (speech) => (recognizer ? recognize(recognizer, speech) : ''),
-  });
+export async function load(vadPath: string): Promise<void> {
+  await sessionFor(vadPath);
+}
+
+export async function listen({ runPath, callId, events, pauseS, vadPath }: ListenTask): Promise<Heard> {
+  const samples = await new RunFolder(runPath).recording(callId).read('agent');
+  const probabilities = await speechProbabilities(vadPath, samples);
+  return findAgentSpeech({ samples, probabilities, events, pauseS });
 }
 
 export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> {
@@ -47,6 +34,3 @@ export async function writeMedia({ runPath, callId }: CallInRun): Promise<void> 
   await writeAtomically(run.callFile(callId, 'peaks'), peaks);
   await writeAtomically(run.callFile(callId, 'playback'), mp3);
 }
-
-export { loadRecognizer, transcribe } from '../speech/workers/recognizer.ts';
-export { wordsIn } from './words-task.ts';

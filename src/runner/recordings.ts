@@ -1,23 +1,20 @@
+import { withLiveWords, withWords } from '../analysis/hear.ts';
 import { hasWordsToRead } from '../analysis/words/read-words.ts';
 import { BROKEN_ENDS, type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord, Heard } from '../core/heard.ts';
-import type { Plan, RecognizerName } from '../core/plan.ts';
-import type { Side } from '../core/sides.ts';
+import type { Plan } from '../core/plan.ts';
 import type { Span } from '../core/spans.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
-import { ensureModel, type FetchOptions } from '../speech/model-cache.ts';
-import type { ModelName } from '../speech/models.ts';
-import type { Recognizer } from '../speech/recognizer.ts';
-import type { SecondLookPaths } from '../speech/second-look.ts';
+import type { FetchOptions } from '../speech/model-cache.ts';
 import { Worker } from '../speech/worker.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { listensForWords } from './live-recognition.ts';
+import { processesFor } from './cores.ts';
+import { SpeechModels } from './speech-models.ts';
+import { Transcriber } from './transcriber.ts';
 
 const NOTHING_HEARD: Heard = { format: 1, sounds: [], stretches: [], audible: false };
-
-function recognizerName({ recognizer, language }: Draft): RecognizerName {
-  return language === 'en' ? (recognizer ?? 'moonshine') : 'whisper';
-}
+/** A verdict waits for the speech in a call, and none for its report audio. */
+const LISTENING_RANK = 1;
 
 /** Whether a call got far enough for its words and its end state to say anything about the agent. */
 export function isWorthExamining({ events, heard }: CallRecord): boolean {
@@ -26,69 +23,53 @@ export function isWorthExamining({ events, heard }: CallRecord): boolean {
 
 /** The slow work on the agent's audio, done in processes of its own while calls go on. */
 export class Recordings {
+  readonly models: SpeechModels;
+  readonly transcriber: Transcriber;
   private readonly worker: Worker<typeof import('./recording-worker.ts')>;
-  /** For callers who wait for words, and must not queue behind the work on finished calls. */
-  private readonly ears = new Worker<typeof import('./live-worker.ts')>('src/runner/live-worker.js');
-  private hasOwnEars = false;
-  private readonly secondLook = new Worker<typeof import('./second-look-worker.ts')>(
-    'src/runner/second-look-worker.js',
-  );
-  private readonly models = new Map<ModelName, Promise<Record<string, string>>>();
+  private readonly secondLook: Worker<typeof import('./second-look-worker.ts')>;
 
-  constructor(
-    private readonly fetchOptions: FetchOptions,
-    processCount = 1,
-  ) {
-    this.worker = new Worker('src/runner/recording-worker.js', processCount);
+  constructor(fetchOptions: FetchOptions, callCount = 1) {
+    const processCount = processesFor(callCount);
+    this.models = new SpeechModels(fetchOptions);
+    this.transcriber = new Transcriber(this.models, callCount);
+    this.worker = new Worker('src/runner/recording-worker.js', { urgency: 'later', processCount });
+    this.secondLook = new Worker('src/runner/second-look-worker.js', { urgency: 'later', processCount });
   }
 
-  /** Fetches all that these calls can need, so that no download starts in the middle of a run. */
-  async fetchModels(plans: readonly Draft[]): Promise<void> {
-    const names = new Set<ModelName>(['silero', ...plans.map(recognizerName)]);
-    for (const plan of plans.filter(hasWordsToRead)) await this.secondLookPaths(plan);
-    for (const name of names) await this.pathsOf(name);
+  /** Gets ready for these calls, in the order that they will need. */
+  async warmUp(plans: readonly Draft[]): Promise<void> {
+    const reading = plans.find(hasWordsToRead);
+    this.worker.start();
+    if (reading) this.secondLook.start();
+    await this.transcriber.load(plans);
+    await this.worker.runOnEach('load', (await this.models.pathsOf('silero')).recording!);
+    if (reading) await this.secondLook.runOnEach('load', await this.models.secondLookFor(reading));
   }
 
-  async loadModels(plans: readonly Draft[]): Promise<void> {
-    this.hasOwnEars = plans.some(listensForWords);
-    for (const plan of new Map(plans.map((one) => [recognizerName(one), one])).values()) {
-      await this.live.run('loadRecognizer', await this.recognizerFor(plan));
-    }
-  }
-
-  async transcribe(plan: Plan, speech: Int16Array): Promise<string> {
-    return this.live.run('transcribe', { recognizer: await this.recognizerFor(plan), speech });
-  }
-
+  /** The agent's speech, with only the words that were recognised during the call. */
   async listen(run: RunFolder, plan: Plan, events: CallEvent[]): Promise<Heard> {
     if (!run.has(plan.id, 'recording')) return NOTHING_HEARD;
-    // A stopped run should end at once, and a stopped call has no verdict for words to change.
-    const stopped = events.some((event) => event.type === 'ended' && event.reason === 'aborted');
-    return this.worker.run('listen', {
+    const task = {
       runPath: run.path,
       callId: plan.id,
-      events: events.filter(({ type }) => type === 'clear' || type === 'agent_words'),
+      events: eventsOf(events, 'clear'),
       pauseS: plan.same_turn_pause_s,
-      vadPath: (await this.pathsOf('silero')).recording!,
-      recognizer: stopped ? undefined : await this.recognizerFor(plan),
-    });
+      vadPath: (await this.models.pathsOf('silero')).recording!,
+    };
+    const heard = await this.worker.run('listen', task, { rank: LISTENING_RANK });
+    return withLiveWords(heard, eventsOf(events, 'agent_words'));
   }
 
-  async wordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
-    const recognizer = await this.recognizerFor(plan);
-    return this.worker.run('wordsIn', { runPath: run.path, callId: plan.id, side, span, recognizer });
-  }
-
-  /** By Whisper, which also has words for a hum. */
-  async secondWordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
-    const recognizer = await this.recognizerFor({ ...plan, recognizer: 'whisper' });
-    return this.secondLook.run('wordsIn', { runPath: run.path, callId: plan.id, side, span, recognizer });
+  /** The record with the words that it lacks: all of them, or those in some spans. */
+  async withWords(run: RunFolder, record: CallRecord, spans?: readonly Span[]): Promise<CallRecord> {
+    const wordsIn = (span: Span) => this.transcriber.wordsIn(run, record.plan, 'agent', span);
+    return { ...record, heard: await withWords(record.heard, wordsIn, spans) };
   }
 
   /** The record, with what came of looking for the scenario's facts and phrases. */
   async withReadings(run: RunFolder, record: CallRecord): Promise<CallRecord> {
     if (!hasWordsToRead(record.plan) || !isWorthExamining(record)) return record;
-    const task = { runPath: run.path, record, paths: await this.secondLookPaths(record.plan) };
+    const task = { runPath: run.path, record, paths: await this.models.secondLookFor(record.plan) };
     return { ...record, heard: { ...record.heard, readings: await this.secondLook.run('read', task) } };
   }
 
@@ -99,26 +80,6 @@ export class Recordings {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.worker.close(), this.ears.close(), this.secondLook.close()]);
-  }
-
-  private get live(): typeof this.ears {
-    return this.hasOwnEars ? this.ears : this.worker;
-  }
-
-  private async recognizerFor(plan: Draft): Promise<Recognizer> {
-    const name = recognizerName(plan);
-    return { name, paths: await this.pathsOf(name), language: plan.language };
-  }
-
-  private async secondLookPaths({ language }: Draft): Promise<SecondLookPaths> {
-    const whisper = await this.pathsOf('whisper');
-    return language === 'en' ? { whisper, moonshine: await this.pathsOf('moonshine') } : { whisper };
-  }
-
-  pathsOf(name: ModelName): Promise<Record<string, string>> {
-    const paths = this.models.get(name) ?? ensureModel(name, this.fetchOptions);
-    this.models.set(name, paths);
-    return paths;
+    await Promise.all([this.worker.close(), this.transcriber.close(), this.secondLook.close()]);
   }
 }

@@ -11,10 +11,11 @@ import { loadScenarios } from '../scenario/scenarios.ts';
 import { configuredTarget } from '../scenario/targets.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
-import { storedCallIds, storedRecord } from './rebuild.ts';
+import { lastingNotices } from './notices.ts';
+import { eachCall, storedCallIds, storedRecord } from './rebuild.ts';
 import { type Analysis, STATE_LEFT_OUT } from './recorded/analyze.ts';
 import { Recordings } from './recordings.ts';
-import type { RunOptions } from './run.ts';
+import type { RunOptions } from './run-options.ts';
 import { closeRun, type FinishedRun, openRun } from './run-record.ts';
 
 type Wishes = Pick<Analysis, 'profile' | 'standard'>;
@@ -58,13 +59,13 @@ function noticesFor(
   { standard }: Wishes,
   { plugins }: RunOptions,
 ): string[] {
-  const known = [...Object.keys({ ...CHECKS, ...plugins?.checks }), 'regression'];
+  const known = [...Object.keys({ ...CHECKS, ...plugins?.checks }), 'regression', 'load'];
   const checks = saved.calls.flatMap(({ findings }) => findings.map(({ check }) => check));
   const lost = [...new Set(checks)].filter((check) => !known.includes(check));
   return [
     `These are the calls of run ${saved.run_id}, judged again.`,
     ...chosen.flatMap(({ notices }) => notices),
-    ...saved.notices.filter(
+    ...lastingNotices(saved.notices).filter(
       (notice) => !isAboutLimits(notice) || chosen.some((one) => stillLoosens(notice, one)),
     ),
     ...(lost.length > 0
@@ -95,24 +96,26 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
   }));
   const notices = noticesFor(saved, [...chosen.values()], wishes, options);
   const { folder, ledger } = await openRun(
-    { planned, notices, yardstick: await given.readYardstick() },
+    { planned, notices, yardstick: await given.readYardstick(), shard: saved.shard },
     options,
   );
   // --out may name the old run's folder, which has then been moved.
   const source = folder.path === given.path ? await new Runs(project.runsDir).find(saved.run_id) : given;
   await source.copyCallsTo(folder);
 
-  const recordings = new Recordings({ env: project.env, signal, onDownload: observer.download });
+  const recordings = new Recordings({ env: project.env, signal, onDownload: observer.download }, plans.size);
   try {
     for (const call of planned) if (!plans.has(call.id) && call.reason) ledger.excuse(call, call.reason);
-    for (const plan of plans.values()) {
+    for (const level of saved.load?.levels ?? []) ledger.addStage(level);
+    await eachCall([...plans.keys()], async (id) => {
       signal.throwIfAborted();
-      const stored = { ...(await storedRecord(folder, plan.id, recordings)), plan };
-      const record = wishes.standard ? await recordings.withReadings(folder, stored) : stored;
+      const stored = { ...(await storedRecord(folder, id, recordings)), plan: plans.get(id)! };
+      const worded = await recordings.withWords(folder, stored);
+      const record = wishes.standard ? await recordings.withReadings(folder, worded) : worded;
       await folder.writeRecord(record);
-      if (!isControl(plan.id)) await recordings.ensureMedia(folder, plan.id);
+      if (!isControl(id)) await recordings.ensureMedia(folder, id);
       ledger.add(record);
-    }
+    });
   } finally {
     await recordings.close();
   }

@@ -15,7 +15,8 @@ import { type Agent, type DialFlags, refuseUnusedFlags, resolveTarget } from '..
 import { Calibrations } from '../store/calibrations.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
-import { type RunOptions, run } from './run.ts';
+import { run } from './run.ts';
+import type { RunOptions } from './run-options.ts';
 import type { FinishedRun } from './run-record.ts';
 
 export interface ReplayRequest extends DialFlags {

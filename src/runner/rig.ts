@@ -1,5 +1,5 @@
 import type { VadStream } from '../audio/vad-input.ts';
-import type { CallEvent } from '../core/events.ts';
+import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
@@ -10,17 +10,18 @@ import { CallerVoice } from '../speech/caller-voice.ts';
 import { ClipCache } from '../speech/clip-cache.ts';
 import { LiveVad } from '../speech/live-vad.ts';
 import { type DownloadProgress, ensureModel, type FetchOptions } from '../speech/model-cache.ts';
-import type { RunFolder } from '../store/run-folder.ts';
+import type { Share } from './allowance.ts';
 import { Connection } from './connection.ts';
 import { awaitEndState } from './end-state.ts';
 import type { Clips, Job } from './jobs.ts';
-import { LiveRecognition } from './live-recognition.ts';
 import { isWorthExamining, Recordings } from './recordings.ts';
+import type { OpenRun } from './run-record.ts';
 import { Studio } from './studio.ts';
 
 export interface ReadyCall {
   plan: Plan;
   clips: Clips;
+  target: Target;
   connection: Connection;
   stateSource?: StateSource;
 }
@@ -39,7 +40,6 @@ function onePlanEach(jobs: readonly Job[]): Job['drafts'] {
 /** Everything that must be running before the first call, and stopped after the last. */
 export class Rig {
   readonly recordings: Recordings;
-  readonly recognition: LiveRecognition;
   private readonly fetchOptions: FetchOptions;
   private readonly cache: ClipCache;
   private readonly voice: CallerVoice;
@@ -49,21 +49,18 @@ export class Rig {
 
   constructor(
     private readonly project: Project,
-    private readonly folder: RunFolder,
-    private readonly runId: string,
+    private readonly run: OpenRun,
+    private readonly jobs: readonly Job[],
     private readonly options: RigOptions,
   ) {
     this.fetchOptions = { env: project.env, signal: options.signal, onDownload: options.onDownload };
     this.cache = new ClipCache(project.cacheDir);
     this.voice = new CallerVoice(this.cache, this.fetchOptions);
-    this.recordings = new Recordings(this.fetchOptions);
-    this.recognition = new LiveRecognition(
-      (plan, speech) => this.recordings.transcribe(plan, speech),
-      this.faultUnlessClosed,
-    );
+    this.recordings = new Recordings(this.fetchOptions, jobs.flatMap(({ drafts }) => drafts).length);
   }
 
-  async prepare(jobs: readonly Job[]): Promise<ReadyCall[]> {
+  async prepare(): Promise<ReadyCall[]> {
+    const { jobs } = this;
     const { signal, onFault } = this.options;
     const stopRendering = (): void => void this.voice.close();
     signal.addEventListener('abort', stopRendering);
@@ -80,6 +77,7 @@ export class Rig {
       return drafts.map((draft) => ({
         plan: { ...draft, clips: hashes },
         clips,
+        target,
         stateSource,
         connection: this.connections.get(target)!,
       }));
@@ -91,18 +89,26 @@ export class Rig {
   }
 
   /** What was heard in a call that has just ended, and the end state if its scenario asks for one. */
-  async recordOf({ plan, connection, stateSource }: ReadyCall, events: CallEvent[]): Promise<CallRecord> {
-    const record = { plan, events, heard: await this.recordings.listen(this.folder, plan, events) };
+  async recordOf(
+    { plan, connection, stateSource }: ReadyCall,
+    events: CallEvent[],
+    share: Share,
+  ): Promise<CallRecord> {
+    const { folder } = this.run;
+    const found = { plan, events, heard: await this.recordings.listen(folder, plan, events) };
+    // A stopped run should end at once, and a stopped call has no verdict for words to change.
+    const wasStopped = eventsOf(events, 'ended')[0]!.reason === 'aborted';
+    const record = share.hearsAll && !wasStopped ? await this.recordings.withWords(folder, found) : found;
     if (!plan.expect.state || !stateSource || !isWorthExamining(record)) return record;
     const asking = {
       plan,
-      runId: this.runId,
+      runId: this.run.runId,
       target: connection.target,
       env: this.project.env,
       signal: this.options.signal,
     };
     const state = await awaitEndState(record, stateSource, asking);
-    await this.folder.writeState(plan.id, state);
+    await folder.writeState(plan.id, state);
     return { ...record, state };
   }
 
@@ -111,7 +117,7 @@ export class Rig {
     const stopped = [...this.connections.values()].map((connection) => connection.close());
     await Promise.all([...stopped, this.voice.close(), this.vad?.close(), this.recordings.close()]);
     for (const { target, agentOutput } of this.connections.values()) {
-      if (agentOutput) await this.folder.writeAgentLog(target.label, agentOutput);
+      if (agentOutput) await this.run.folder.writeAgentLog(target.label, agentOutput);
     }
   }
 
@@ -127,9 +133,9 @@ export class Rig {
     // Its model takes 800 MB, and no call needs it.
     await this.voice.close();
     // Not waited for, as they are needed only when the agent has first spoken.
-    this.recordings.loadModels(onePlanEach(jobs)).catch(this.faultUnlessClosed);
+    this.recordings.warmUp(onePlanEach(jobs)).catch(this.faultUnlessClosed);
     for (const clip of new Set(clipsByJob.flatMap((clips) => [...clips.values()])))
-      await this.folder.writeClip(clip);
+      await this.run.folder.writeClip(clip);
     return clipsByJob;
   }
 
@@ -141,13 +147,13 @@ export class Rig {
 
   private async startAgents(jobs: readonly Job[]): Promise<void> {
     const targets = [...new Set(jobs.map(({ target }) => target))];
-    await this.recordings.fetchModels(onePlanEach(jobs));
+    await this.recordings.models.fetchFor(onePlanEach(jobs));
     // Fetched here, where the progress can be shown.
     if (targets.some(isBundled)) await ensureModel('piper', this.fetchOptions);
     const { signal, onFault } = this.options;
     for (const target of targets) {
       const connection = new Connection(target, {
-        runId: this.runId,
+        runId: this.run.runId,
         env: this.project.env,
         signal,
         onFault,

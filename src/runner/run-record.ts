@@ -2,13 +2,20 @@ import { checksWith } from '../analysis/checks/custom.ts';
 import type { Yardstick } from '../core/baseline.ts';
 import { explain } from '../core/errors.ts';
 import type { Plugins } from '../core/plugins.ts';
-import { EXIT_CODES, type Results, worstVerdict } from '../core/results.ts';
+import { EXIT_CODES, type Results, type Shard, worstVerdict } from '../core/results.ts';
 import { VERSION } from '../package.ts';
 import type { Project } from '../scenario/project.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { newRunId, Runs } from '../store/runs.ts';
 import { Ledger, type PlannedCall } from './ledger.ts';
 import { writeReports } from './outputs.ts';
+
+export interface RunOutline {
+  planned: PlannedCall[];
+  notices: string[];
+  yardstick?: Yardstick;
+  shard?: Shard;
+}
 
 export interface OpenRun {
   runId: string;
@@ -25,12 +32,18 @@ export interface FinishedRun {
 
 /** Makes a run's folder, in which every call is `not_run` until it is judged. */
 export async function openRun(
-  { planned, notices, yardstick }: { planned: PlannedCall[]; notices: string[]; yardstick?: Yardstick },
+  { planned, notices, yardstick, shard }: RunOutline,
   { project, outDir, plugins }: { project: Project; outDir?: string; plugins?: Plugins },
 ): Promise<OpenRun> {
   const startedAt = new Date();
   const runId = newRunId(startedAt);
-  const header = { run_id: runId, callback_version: VERSION, started_at: startedAt.toISOString(), notices };
+  const header = {
+    run_id: runId,
+    callback_version: VERSION,
+    started_at: startedAt.toISOString(),
+    notices,
+    shard,
+  };
   const ledger = new Ledger(header, planned, yardstick, checksWith(plugins?.checks));
   const folder = await new Runs(project.runsDir).create(runId, outDir);
   await folder.writeResults(ledger.results(false));

@@ -1,10 +1,7 @@
 import { readWords } from '../analysis/words/read-words.ts';
 import type { CallRecord, Reading } from '../core/heard.ts';
 import { type SecondLookPaths, secondLookAt } from '../speech/second-look.ts';
-import { yieldToCalls } from '../speech/workers/setup.ts';
 import { RunFolder } from '../store/run-folder.ts';
-
-yieldToCalls();
 
 export interface ReadTask {
   runPath: string;
@@ -17,4 +14,4 @@ export async function read({ runPath, record, paths }: ReadTask): Promise<Readin
   return readWords(record, secondLookAt(agent, record.plan.language, paths));
 }
 
-export { wordsIn } from './words-task.ts';
+export { loadSecondLook as load } from '../speech/second-look.ts';

@@ -32,7 +32,7 @@ export const configSchema = z.strictObject({
   concurrency: number(z.int().min(1).max(MAX_CONCURRENCY))
     .optional()
     .describe(
-      'How many calls run at once. By default 4, and no more than one a core if a LiveKit server runs on this machine.',
+      'How many calls run at once, for a target that does not say. By default 4, and no more than one a core if a LiveKit server runs on this machine.',
     ),
   profile: choice(PROFILE_NAMES)
     .optional()

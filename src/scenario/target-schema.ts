@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { WIRE_RATE_HZ } from '../core/bounds.ts';
+import { MAX_CONCURRENCY, WIRE_RATE_HZ } from '../core/bounds.ts';
 import { choice, number } from '../core/fields.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { isHttpUrl } from '../core/target.ts';
@@ -48,6 +48,9 @@ export const commonFields = {
     .optional()
     .describe('A shell command that starts the agent. Callback waits for it and stops it.'),
   ready_timeout_s: seconds().default(120).describe('How long `command` may take to start answering.'),
+  concurrency: number(z.int().min(1).max(MAX_CONCURRENCY))
+    .optional()
+    .describe('The most calls that this agent takes at once. It gets that many, and never more.'),
   profile: choice(PROFILE_NAMES).optional().describe("The limits for this agent, in place of the config's."),
 };
 

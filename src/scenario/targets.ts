@@ -70,6 +70,7 @@ function targetFrom(label: string, config: TargetConfig, project: Project, flags
     url,
     sampleRateHz: FIXED_RATES_HZ[transport] ?? flags.sampleRate ?? config.sample_rate,
     headers: headersOf(config, owner, env),
+    concurrency: config.concurrency,
     launch: command === undefined ? undefined : { command, cwd: root, readyTimeoutS },
     livekit: transport === 'livekit' ? liveKitSettings(named, owner, env) : undefined,
     twilio: transport === 'twilio-stream' ? twilioSettings(config, owner, env) : undefined,

@@ -12,7 +12,9 @@ const RENDER_VERSION = 2;
 
 /** Speaks callers' lines. The model is fetched, checked and loaded only for a line that is not cached. */
 export class CallerVoice {
-  private readonly worker = new Worker<typeof import('./workers/kokoro.ts')>('src/speech/workers/kokoro.js');
+  private readonly worker = new Worker<typeof import('./workers/kokoro.ts')>('src/speech/workers/kokoro.js', {
+    urgency: 'later',
+  });
   private models: Promise<[Record<string, string>, Record<string, string>]> | undefined;
 
   constructor(

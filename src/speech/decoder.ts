@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { floats, floatsOf, integers, truth } from './onnx.ts';
+import { floats, floatsOf, integers, sessionOf, truth } from './onnx.ts';
+import { runnableGraph } from './runnable-graph.ts';
 
 export type Outputs = InferenceSession.ReturnType;
 
-/** The exported graphs have unused parts, and each would get a warning. */
-export const ERRORS_ONLY = { logSeverityLevel: 3 } as const;
+export async function loadSession(path: string): Promise<InferenceSession> {
+  return sessionOf(await runnableGraph(path));
+}
 
 /** A recogniser whose decoder can be led through any words, to see how likely it finds them. */
 export interface Forceable {

@@ -1,5 +1,5 @@
-import { Decoder, ERRORS_ONLY, type Forceable, loadTokenizer, plainTokens } from './decoder.ts';
-import { floats, sessionForLater } from './onnx.ts';
+import { Decoder, type Forceable, loadSession, loadTokenizer, plainTokens } from './decoder.ts';
+import { floats } from './onnx.ts';
 import { levelled } from './speech-clips.ts';
 
 const [START_TOKEN, END_TOKEN] = [1, 2];
@@ -8,11 +8,11 @@ const EMPTY_CACHE_SHAPE = [1, 8, 0, 52];
 let loaded: Promise<Forceable> | undefined;
 
 async function load(paths: Record<string, string>): Promise<Forceable> {
-  const encoder = await sessionForLater(paths.encoder!, ERRORS_ONLY);
+  const encoder = await loadSession(paths.encoder!);
   const tokenizer = loadTokenizer(paths.tokenizer!);
   return {
     endToken: END_TOKEN,
-    decoder: new Decoder(await sessionForLater(paths.decoder!, ERRORS_ONLY), EMPTY_CACHE_SHAPE),
+    decoder: new Decoder(await loadSession(paths.decoder!), EMPTY_CACHE_SHAPE),
     opening: () => [START_TOKEN],
     tokensOf: (text) => plainTokens(tokenizer, text),
     async encode(clip) {

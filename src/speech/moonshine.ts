@@ -1,17 +1,17 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SAMPLE_RATE_HZ } from '../core/time.ts';
+import { scratchPath } from '../files.ts';
+import { runnableGraph } from './runnable-graph.ts';
 import { levelled, splitForModel } from './speech-clips.ts';
 
 interface Recognizer {
   createStream(): { acceptWaveform(audio: { samples: Float32Array; sampleRate: number }): void };
-  decode(stream: unknown): void;
-  getResult(stream: unknown): { text: string };
+  decodeAsync(stream: unknown): Promise<{ text: string }>;
 }
 
-let recognizer: Recognizer | undefined;
+let loaded: Promise<Recognizer> | undefined;
 
 /** sherpa reads tokens from a file of its own layout: each token's bytes in base64, then its id. */
 function tokenTable(tokenizerPath: string): string {
@@ -21,28 +21,36 @@ function tokenTable(tokenizerPath: string): string {
   return Object.entries(vocabulary).map(line).join('');
 }
 
-export function loadMoonshine(paths: Record<string, string>): Recognizer {
-  if (recognizer) return recognizer;
+async function load(paths: Record<string, string>): Promise<Recognizer> {
   const { OfflineRecognizer } = createRequire(import.meta.url)('sherpa-onnx-node');
-  const folder = mkdtempSync(join(tmpdir(), 'callback-'));
+  const graph = await runnableGraph(paths.decoder!);
+  // sherpa opens only files. A worker's parent names the folder, so that it can clear up after a kill.
+  const folder = process.env.CALLBACK_WORKER_SCRATCH ?? scratchPath();
+  mkdirSync(folder, { mode: 0o700, recursive: true });
   try {
-    const tokens = join(folder, 'tokens.txt');
+    const [tokens, mergedDecoder] = [join(folder, 'tokens.txt'), join(folder, 'decoder.onnx')];
     writeFileSync(tokens, tokenTable(paths.tokenizer!));
-    const moonshine = { encoder: paths.encoder, mergedDecoder: paths.decoder };
-    recognizer = new OfflineRecognizer({ modelConfig: { moonshine, tokens, numThreads: 1 } }) as Recognizer;
-    return recognizer;
+    writeFileSync(mergedDecoder, graph);
+    const moonshine = { encoder: paths.encoder, mergedDecoder };
+    return new OfflineRecognizer({ modelConfig: { moonshine, tokens, numThreads: 1 } });
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-export function recognize(paths: Record<string, string>, speech: Int16Array): string {
-  const model = loadMoonshine(paths);
-  const texts = splitForModel(speech).map((clip) => {
+export function loadMoonshine(paths: Record<string, string>): Promise<Recognizer> {
+  loaded ??= load(paths);
+  return loaded;
+}
+
+/** Runs on a thread of its own, so one copy of the model can serve every core. */
+export async function recognize(paths: Record<string, string>, speech: Int16Array): Promise<string> {
+  const model = await loadMoonshine(paths);
+  const texts: string[] = [];
+  for (const clip of splitForModel(speech)) {
     const stream = model.createStream();
     stream.acceptWaveform({ samples: levelled(clip), sampleRate: SAMPLE_RATE_HZ });
-    model.decode(stream);
-    return model.getResult(stream).text.trim();
-  });
+    texts.push((await model.decodeAsync(stream)).text.trim());
+  }
   return texts.join(' ').trim();
 }

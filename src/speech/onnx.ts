@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type * as ort from 'onnxruntime-node';
 
@@ -19,13 +18,11 @@ export function sessionFor(path: string, options: ort.InferenceSession.SessionOp
   return session;
 }
 
-const IR_VERSION = { byte: 1, latestKnown: 9 };
+/** The exported graphs have unused parts, and each would get a warning. */
+const ERRORS_ONLY = { logSeverityLevel: 3 } as const;
 
-/** For a file that names a later version of ONNX's format than this runtime knows, but uses nothing of it. */
-export async function sessionForLater(path: string, options: ort.InferenceSession.SessionOptions) {
-  const bytes = await readFile(path);
-  bytes[IR_VERSION.byte] = IR_VERSION.latestKnown;
-  return runtime().InferenceSession.create(bytes, { intraOpNumThreads: 1, ...options });
+export function sessionOf(graph: Uint8Array): Promise<ort.InferenceSession> {
+  return runtime().InferenceSession.create(graph, { intraOpNumThreads: 1, ...ERRORS_ONLY });
 }
 
 export function floats(data: Float32Array | number[], shape: number[]): ort.Tensor {

@@ -21,6 +21,11 @@ async function soundsSame(first: string, second: string): Promise<boolean> {
   return (await soundsOf(first)) === (await soundsOf(second));
 }
 
+export async function loadSecondLook({ whisper, moonshine }: SecondLookPaths): Promise<void> {
+  if (moonshine) await loadForcedMoonshine(moonshine);
+  await loadWhisper(whisper);
+}
+
 export function secondLookAt(
   samples: Int16Array,
   language: string,

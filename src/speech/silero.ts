@@ -26,7 +26,7 @@ export async function speechProbabilities(modelPath: string, samples: Int16Array
     const levelled = new Float32Array(count * VAD_INPUT_SAMPLES);
     for (let i = 0; i < count; i++) {
       const start = (first + i) * VAD_WINDOW_SAMPLES;
-      levelled.set(windows.next(samples.subarray(start, start + VAD_WINDOW_SAMPLES)), i * VAD_INPUT_SAMPLES);
+      windows.next(samples.subarray(start, start + VAD_WINDOW_SAMPLES), levelled, i * VAD_INPUT_SAMPLES);
     }
     const input = floats(levelled, [count, VAD_INPUT_SAMPLES]);
     let heard = await listen(input, state);

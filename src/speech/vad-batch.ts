@@ -2,10 +2,13 @@
 export const STATE_SIZE = 128;
 export const QUIET_PROBABILITY = 0.1;
 
-/** The waiting windows of many live streams. One model run serves a window from each. */
+/** The waiting windows of many live streams, in the order that they came. One model run serves a window from each. */
 export interface VadBatch {
   modelPath: string;
-  streams: { id: number; windows: Int16Array[] }[];
+  /** The stream of each window. */
+  ids: number[];
+  /** The windows, end to end. */
+  samples: Int16Array;
   /** Streams whose state can be dropped. */
   closed: number[];
 }

@@ -3,9 +3,9 @@ import type { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { CallbackError } from '../core/errors.ts';
 import { toSeconds } from '../core/time.ts';
-import { Decoder, ERRORS_ONLY, type Forceable, loadTokenizer, type Outputs, plainTokens } from './decoder.ts';
+import { Decoder, type Forceable, loadSession, loadTokenizer, type Outputs, plainTokens } from './decoder.ts';
 import { logMel, MEL_BANDS, MEL_FRAMES } from './log-mel.ts';
-import { floats, floatsOf, sessionFor } from './onnx.ts';
+import { floats, floatsOf } from './onnx.ts';
 import { levelled, splitForModel } from './speech-clips.ts';
 
 const STATE_SIZE = 512;
@@ -30,8 +30,8 @@ let loaded: Promise<Whisper> | undefined;
 
 async function load(paths: Record<string, string>): Promise<Whisper> {
   return new Whisper(
-    await sessionFor(paths.encoder!, ERRORS_ONLY),
-    new Decoder(await sessionFor(paths.decoder!, ERRORS_ONLY), EMPTY_CACHE_SHAPE),
+    await loadSession(paths.encoder!),
+    new Decoder(await loadSession(paths.decoder!), EMPTY_CACHE_SHAPE),
     loadTokenizer(paths.tokenizer!),
     JSON.parse(readFileSync(paths.generation!, 'utf8')),
   );

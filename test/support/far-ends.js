@@ -6,7 +6,10 @@ import wavefile from 'wavefile';
 import { WebSocketServer } from 'ws';
 
 const bytesOf = (samples) => Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
-const samplesOf = (bytes) => new Int16Array(Uint8Array.from(bytes).buffer);
+export function samplesOf(bytes) {
+  const aligned = bytes.byteOffset % 2 === 0 ? bytes : Uint8Array.from(bytes);
+  return new Int16Array(aligned.buffer, aligned.byteOffset, aligned.length / 2);
+}
 
 function muLawTables() {
   const everySample = Int16Array.from({ length: 65_536 }, (_, i) => Math.max(-32_767, i - 32_768));
@@ -57,8 +60,8 @@ const PROTOCOLS = {
     call.clear = () => socket.send('{"type":"clear"}');
     answer();
     return (data, isBinary) => {
-      if (isBinary) call.emit('audio', samplesOf(data));
-      else if (JSON.parse(data).type === 'dtmf') call.emit('key', JSON.parse(data).digits);
+      if (isBinary) return call.listenerCount('audio') > 0 && call.emit('audio', samplesOf(data));
+      if (JSON.parse(data).type === 'dtmf') call.emit('key', JSON.parse(data).digits);
     };
   },
 

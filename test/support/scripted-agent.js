@@ -49,9 +49,11 @@ export class ScriptedAgent {
 
   /** A frame covers the time from its arrival on. */
   hear(frame) {
-    const isLoud = (sample) => Math.abs(sample) > this.options.threshold;
-    const first = frame.findIndex(isLoud);
-    if (first < 0) return;
+    const { threshold } = this.options;
+    const isLoud = (sample) => Math.abs(sample) > threshold;
+    let first = 0;
+    while (first < frame.length && !isLoud(frame[first])) first++;
+    if (first === frame.length) return;
     const nowMs = this.clock.nowMs();
     const onsetMs = nowMs + this.toMs(first);
     if (onsetMs - this.lastSoundMs > NEW_UTTERANCE_GAP_MS) this.onCallerStart(onsetMs);

@@ -1,5 +1,4 @@
 // Runs the real call loop and the real analysis on a simulated clock. Only the models are replaced.
-import { hear } from '../../src/analysis/hear.ts';
 import { makeClip } from '../../src/audio/clip.ts';
 import { blockLevelsDb } from '../../src/audio/level.ts';
 import { synthesizeBed } from '../../src/audio/noise-beds.ts';
@@ -7,6 +6,7 @@ import { channelOf, concat } from '../../src/audio/pcm.ts';
 import { placeCall } from '../../src/call/live-call.ts';
 import { planSchema, soundKey } from '../../src/core/plan.ts';
 import { Ledger } from '../../src/runner/ledger.ts';
+import { hearAll } from './hear-all.js';
 import { ScriptedAgent } from './scripted-agent.js';
 import { SimulatedClock } from './simulated-clock.js';
 
@@ -140,7 +140,7 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
   world.runAll();
   const events = await placed;
   const [left, right] = [0, 1].map((channel) => channelOf(concat(pieces), channel));
-  const heard = await hear({
+  const heard = await hearAll({
     samples: right,
     probabilities: probabilitiesOf(right),
     events,

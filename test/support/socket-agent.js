@@ -1,3 +1,4 @@
+import { samplesOf } from './far-ends.js';
 import { ScriptedAgent } from './scripted-agent.js';
 
 const realClock = {
@@ -17,10 +18,7 @@ export function answerWith(socket, { messageBytes = Number.POSITIVE_INFINITY, ..
     hangUp: () => socket.close(1000),
   };
   const agent = new ScriptedAgent(realClock, line, options);
-  socket.on(
-    'message',
-    (data, isBinary) => isBinary && agent.hear(new Int16Array(Uint8Array.from(data).buffer)),
-  );
+  socket.on('message', (data, isBinary) => isBinary && agent.hear(samplesOf(data)));
   socket.on('close', () => agent.close());
   return agent;
 }

@@ -93,7 +93,7 @@ it.each(Object.entries(VOICES))(
     const hum = finishSpeech(synthesizeHum(pitchHz));
     const probabilities = await probabilitiesOf(concat([quiet(0.5), hum, quiet(0.5)]));
     expect(probabilities.filter((probability) => probability > 0.5).length).toBeGreaterThanOrEqual(8);
-    expect(wordsIn(hum)).toMatch(/^(mm-hmm|uh-huh)/i);
+    expect(await wordsIn(hum)).toMatch(/^(mm-hmm|uh-huh)/i);
   },
 );
 
@@ -110,7 +110,7 @@ it('speaks a line to the same bytes in two processes, and then from the cache wi
     HF_ENDPOINT: 'http://127.0.0.1:9',
   });
   for (const again of [second, cached]) expect(Buffer.compare(toBytes(again), toBytes(first))).toBe(0);
-  expect(wordsIn(first)).toMatch(/costs? (\$40|(40|forty) dollars)/i);
+  expect(await wordsIn(first)).toMatch(/costs? (\$40|(40|forty) dollars)/i);
 });
 
 it.each([

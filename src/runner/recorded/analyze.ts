@@ -13,7 +13,7 @@ import { howHeard } from '../../scenario/plan-calls.ts';
 import type { Project } from '../../scenario/project.ts';
 import type { Standard } from '../../scenario/standard.ts';
 import { Recordings } from '../recordings.ts';
-import type { RunOptions } from '../run.ts';
+import type { RunOptions } from '../run-options.ts';
 import { closeRun, type FinishedRun, openRun } from '../run-record.ts';
 import type { FoundCall } from './find-calls.ts';
 import { Listener } from './listener.ts';
@@ -93,8 +93,8 @@ export async function analyzeRecordings(
   ];
   const processCount = Math.min(calls.length, availableParallelism(), MAX_PROCESSES);
   const fetchOptions = { env: project.env, signal, onDownload: observer.download };
-  const recordings = new Recordings(fetchOptions, processCount);
-  if (hearsWords) await recordings.fetchModels(planned.slice(0, 1));
+  const recordings = new Recordings(fetchOptions, calls.length);
+  if (hearsWords) await recordings.models.fetchFor(planned.slice(0, 1));
   const { folder, ledger } = await openRun({ planned, notices }, options);
   const listener = new Listener(folder, recordings, { callCount: calls.length, processCount, hearsWords });
   const close = () => Promise.all([listener.close(), recordings.close()]);
@@ -112,7 +112,7 @@ export async function analyzeRecordings(
         );
         await folder.writeRecord(record);
         await recordings.ensureMedia(folder, blank.id);
-        observer.callFinished(ledger.add(record));
+        observer.callFinished(ledger.verdictSoFar(record).result);
       } catch (error) {
         await folder.removeCall(blank.id);
         observer.callFinished(ledger.excuse(blank, explain(signal.aborted ? signal.reason : error)));

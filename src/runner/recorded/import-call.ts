@@ -12,7 +12,7 @@ import { refuseProblems } from '../../scenario/open-project.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
 import { RunFolder } from '../../store/run-folder.ts';
 import { Recordings } from '../recordings.ts';
-import type { RunOptions } from '../run.ts';
+import type { RunOptions } from '../run-options.ts';
 import { blankPlan, limitsFor } from './analyze.ts';
 import type { FoundCall } from './find-calls.ts';
 import { Listener } from './listener.ts';

@@ -3,11 +3,8 @@ import { CallbackError } from '../../core/errors.ts';
 import type { Side } from '../../core/sides.ts';
 import { toSamples } from '../../core/time.ts';
 import { speechProbabilities } from '../../speech/silero.ts';
-import { yieldToCalls } from '../../speech/workers/setup.ts';
 import { RunFolder } from '../../store/run-folder.ts';
 import { type CallSource, stereoOf } from '../../store/two-sides.ts';
-
-yieldToCalls();
 
 const MAX_HOURS = 4;
 

@@ -1,4 +1,4 @@
-import { withWords } from '../../analysis/hear.ts';
+import { withLiveWords, withWords } from '../../analysis/hear.ts';
 import { judgeAlone } from '../../analysis/judge.ts';
 import type { Phrase } from '../../analysis/recorded/caller-kinds.ts';
 import { phrasesOf, recordOf } from '../../analysis/recorded/record.ts';
@@ -40,7 +40,10 @@ export class Listener {
     private readonly recordings: Recordings,
     private readonly options: ListenerOptions,
   ) {
-    this.intake = new Worker('src/runner/recorded/intake-worker.js', options.processCount);
+    this.intake = new Worker('src/runner/recorded/intake-worker.js', {
+      urgency: 'later',
+      processCount: options.processCount,
+    });
     this.callsToTakeIn = options.callCount;
   }
 
@@ -50,11 +53,15 @@ export class Listener {
     const phrases = phrasesOf(found, blank.same_turn_pause_s);
     if (!this.options.hearsWords) return recordOf(blank, found, phrases);
 
-    const agent = await withWords(found.agent, (span) =>
-      this.recordings.wordsIn(this.run, blank, 'agent', span),
-    );
-    for (const phrase of phrases)
-      phrase.text = await this.recordings.wordsIn(this.run, blank, 'caller', phrase);
+    const { transcriber } = this.recordings;
+    const [agent] = await Promise.all([
+      withWords(withLiveWords(found.agent, []), (span) =>
+        transcriber.wordsIn(this.run, blank, 'agent', span),
+      ),
+      ...phrases.map(async (phrase) => {
+        phrase.text = await transcriber.wordsIn(this.run, blank, 'caller', phrase);
+      }),
+    ]);
     const sides = { ...found, agent };
     await this.listenAgain(blank, phrases, decisiveDoubts(recordOf(blank, sides, phrases)));
     return recordOf(blank, sides, phrases);
@@ -66,7 +73,7 @@ export class Listener {
 
   private async takeIn(plan: Plan, source: CallSource): Promise<FoundSides> {
     try {
-      const vadPath = (await this.recordings.pathsOf('silero')).recording!;
+      const vadPath = (await this.recordings.models.pathsOf('silero')).recording!;
       const task = {
         runPath: this.run.path,
         callId: plan.id,
@@ -84,7 +91,14 @@ export class Listener {
   private async listenAgain(plan: Plan, phrases: Phrase[], doubts: readonly Span[]): Promise<void> {
     for (const phrase of phrases) {
       if (lengthS(phrase) > LONGEST_RETRIED_S || clipSpans(doubts, phrase).length === 0) continue;
-      phrase.text = (await this.recordings.secondWordsIn(this.run, plan, 'caller', phrase)) || phrase.text;
+      // Whisper also has words for a hum.
+      const again = this.recordings.transcriber.wordsIn(
+        this.run,
+        { ...plan, recognizer: 'whisper' },
+        'caller',
+        phrase,
+      );
+      phrase.text = (await again) || phrase.text;
     }
   }
 }

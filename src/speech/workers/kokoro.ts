@@ -6,9 +6,6 @@ import { isEnglish } from '../../core/languages.ts';
 import { SAMPLE_RATE_HZ, toSamples } from '../../core/time.ts';
 import { floats, floatsOf, integers, sessionFor } from '../onnx.ts';
 import { phonemeSentences } from '../phonemes.ts';
-import { yieldToCalls } from './setup.ts';
-
-yieldToCalls();
 
 const MODEL_RATE_HZ = 24_000;
 const STYLE_SIZE = 256;

@@ -1,4 +1,3 @@
-import './setup.ts';
 import { type Recognizer, recognize } from '../recognizer.ts';
 
 export { loadRecognizer } from '../recognizer.ts';

@@ -1,5 +1,4 @@
-import './setup.ts';
-import { VAD_INPUT_SAMPLES, VadInput } from '../../audio/vad-input.ts';
+import { VAD_INPUT_SAMPLES, VAD_WINDOW_SAMPLES, VadInput } from '../../audio/vad-input.ts';
 import { SAMPLE_RATE_HZ } from '../../core/time.ts';
 import { floats, floatsOf, integers, sessionFor } from '../onnx.ts';
 import { QUIET_PROBABILITY, STATE_SIZE, type VadBatch } from '../vad-batch.ts';
@@ -34,7 +33,7 @@ async function judgeOneEach(
   const state = new Float32Array(2 * count * STATE_SIZE);
   const offsetOf = (half: number, row: number): number => (half * count + row) * STATE_SIZE;
   rows.forEach(({ stream, window }, row) => {
-    input.set(stream.input.next(window), row * VAD_INPUT_SAMPLES);
+    stream.input.next(window, input, row * VAD_INPUT_SAMPLES);
     state.set(stream.state.subarray(0, STATE_SIZE), offsetOf(0, row));
     state.set(stream.state.subarray(STATE_SIZE), offsetOf(1, row));
   });
@@ -56,19 +55,22 @@ async function judgeOneEach(
   return probabilities;
 }
 
-/** The speech probabilities of each stream's windows. */
-export async function judge(batch: VadBatch): Promise<number[][]> {
-  for (const id of batch.closed) streams.delete(id);
-  const jobs = batch.streams.map(({ id, windows }) => ({
-    stream: streamFor(id),
-    windows,
-    results: [] as number[],
-  }));
-  for (let depth = 0; ; depth++) {
-    const due = jobs.filter((job) => depth < job.windows.length);
-    if (due.length === 0) return jobs.map((job) => job.results);
-    const rows = due.map((job) => ({ stream: job.stream, window: job.windows[depth]! }));
-    const probabilities = await judgeOneEach(batch.modelPath, rows);
-    for (const [row, job] of due.entries()) job.results.push(probabilities[row]!);
+/** The speech probability of each window. */
+export async function judge({ modelPath, ids, samples, closed }: VadBatch): Promise<Float32Array> {
+  const depths = new Map<number, number>();
+  const rounds: { index: number; stream: Stream; window: Int16Array }[][] = [];
+  for (const [index, id] of ids.entries()) {
+    const depth = depths.get(id) ?? 0;
+    depths.set(id, depth + 1);
+    const window = samples.subarray(index * VAD_WINDOW_SAMPLES, (index + 1) * VAD_WINDOW_SAMPLES);
+    rounds[depth] ??= [];
+    rounds[depth].push({ index, stream: streamFor(id), window });
   }
+  const probabilities = new Float32Array(ids.length);
+  for (const rows of rounds) {
+    const judged = await judgeOneEach(modelPath, rows);
+    for (const [row, { index }] of rows.entries()) probabilities[index] = judged[row]!;
+  }
+  for (const id of closed) streams.delete(id);
+  return probabilities;
 }

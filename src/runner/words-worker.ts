@@ -14,3 +14,5 @@ export interface SpanTask {
 export async function wordsIn({ runPath, callId, side, span, recognizer }: SpanTask): Promise<string> {
   return recognize(recognizer, await new RunFolder(runPath).recording(callId).read(side, span));
 }
+
+export { loadRecognizer, transcribe } from '../speech/workers/recognizer.ts';

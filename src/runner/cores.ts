@@ -1,0 +1,11 @@
+import { availableParallelism } from 'node:os';
+
+/** The threads of one process share a model. */
+export const THREAD_COUNT = Math.min(availableParallelism(), 16);
+/** Each process may hold 1 GB of models. */
+const MAX_PROCESSES = 4;
+
+/** A process costs about as much to start as two calls do to work on. */
+export function processesFor(callCount: number): number {
+  return Math.max(1, Math.min(Math.ceil(callCount / 2), THREAD_COUNT, MAX_PROCESSES));
+}

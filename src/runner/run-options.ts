@@ -1,0 +1,23 @@
+import type { Plugins } from '../core/plugins.ts';
+import type { CallResult } from '../core/results.ts';
+import type { Project } from '../scenario/project.ts';
+import type { DownloadProgress } from '../speech/model-cache.ts';
+
+export interface RunObserver {
+  readonly download: (progress: DownloadProgress) => void;
+  /** Told once, before any call. */
+  planned(outline: string, callCount: number): void;
+  preparing(): void;
+  callStarted(id: string): void;
+  callFinished(result: CallResult): void;
+}
+
+export interface RunOptions {
+  project: Project;
+  concurrency?: number;
+  outDir?: string;
+  /** Aborting it hangs up all calls. Its reason is given as theirs. */
+  signal: AbortSignal;
+  observer: RunObserver;
+  plugins?: Plugins;
+}

@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import type { Lateness } from '../call/lateness.ts';
+import type { Target } from '../core/target.ts';
+import { usualConcurrency } from './concurrency.ts';
+
+/** Calls that all connect in one instant make both sides late. This also spreads their frames out. */
+const DIAL_GAP_MS = 13;
+const RECHECK_MS = 100;
+
+export interface Pace {
+  /** Calls at once to a target. The highest of these is also the most for all targets together. */
+  concurrencyOf(target: Target): number;
+  /** The least time between two dials. */
+  gapMs?: number;
+}
+
+/** Decides when each call is dialled. */
+export class Switchboard {
+  liveCount = 0;
+  /** The fewest calls that were up when one had to wait for Callback's own frames to be on time again. */
+  heldBackAt: number | undefined;
+  private nextTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly lateness: Pick<Lateness, 'isRising'>,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A call keeps its place until `place` resolves. Once the signal is aborted, no more are dialled. */
+  async placeAll<Call extends { target: Target }>(
+    calls: readonly Call[],
+    { concurrencyOf, gapMs = DIAL_GAP_MS }: Pace,
+    place: (call: Call) => Promise<void>,
+  ): Promise<void> {
+    const targets = [...new Set(calls.map(({ target }) => target))];
+    const own = new Map(
+      targets.map((target) => [target, new PQueue({ concurrency: concurrencyOf(target) })]),
+    );
+    const shared = new PQueue({ concurrency: Math.max(1, ...targets.map(concurrencyOf)) });
+    const admit = async (call: Call): Promise<void> => {
+      const turn = this.nextTurn.then(() => this.awaitRoom(call.target));
+      this.nextTurn = turn.then(() =>
+        this.signal.aborted ? undefined : sleep(Math.max(gapMs, DIAL_GAP_MS)),
+      );
+      await turn;
+      if (this.signal.aborted) return;
+      this.liveCount++;
+      await place(call).finally(() => this.liveCount--);
+    };
+    await Promise.all(calls.map((call) => own.get(call.target)!.add(() => shared.add(() => admit(call)))));
+  }
+
+  /** The usual few calls are not what makes a machine late, so those never wait. */
+  private async awaitRoom(target: Target): Promise<void> {
+    while (
+      this.liveCount >= usualConcurrency(target) &&
+      this.lateness.isRising(performance.now()) &&
+      !this.signal.aborted
+    ) {
+      this.heldBackAt = Math.min(this.heldBackAt ?? this.liveCount, this.liveCount);
+      await sleep(RECHECK_MS);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { setMaxListeners } from 'node:events';
+import type { Recognize } from '../call/live-words.ts';
+import type { Plan, RecognizerName } from '../core/plan.ts';
+import type { Side } from '../core/sides.ts';
+import type { Span } from '../core/spans.ts';
+import { LONGEST_FILLER_S } from '../core/stock-phrases.ts';
+import { toSamples } from '../core/time.ts';
+import type { Draft } from '../scenario/plan-calls.ts';
+import { Worker } from '../speech/worker.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { processesFor, THREAD_COUNT } from './cores.ts';
+import { recognizerName, type SpeechModels } from './speech-models.ts';
+
+const MODULE = 'src/runner/words-worker.js';
+/** Speech as short as this may be "let me check", which changes what any caller does next. */
+const LONGEST_FILLER_SAMPLES = toSamples(LONGEST_FILLER_S + 0.5);
+/** A script that waits for words comes first. What a live call can do without comes last. */
+const RANKS = { scripted: 3, filler: 2, recorded: 1, early: 0 };
+
+export function listensForWords({ script, branches }: Pick<Plan, 'script' | 'branches'>): boolean {
+  return branches.length > 0 || script.some(({ wait_for }) => wait_for);
+}
+
+export interface LiveEars {
+  recognize: Recognize;
+  /** What is left of a call that has ended is recognised from its recording. */
+  close(): void;
+}
+
+/** The recognisers that all of a run's calls share, live or recorded. */
+export class Transcriber {
+  private readonly workers: Record<RecognizerName, Worker<typeof import('./words-worker.ts')>>;
+
+  constructor(
+    private readonly models: SpeechModels,
+    callCount: number,
+  ) {
+    this.workers = {
+      moonshine: new Worker(MODULE, { urgency: 'soon', tasksPerProcess: THREAD_COUNT }),
+      whisper: new Worker(MODULE, { urgency: 'soon', processCount: processesFor(callCount) }),
+    };
+  }
+
+  async load(plans: readonly Draft[]): Promise<void> {
+    for (const [name, plan] of new Map(plans.map((one) => [recognizerName(one), one]))) {
+      this.workers[name].start();
+      await this.workers[name].runOnEach('loadRecognizer', await this.models.recognizerFor(plan));
+    }
+  }
+
+  /** Without `hearsAll`, only the words that the caller goes by are recognised. */
+  follow(plan: Plan, hearsAll: boolean, onError: (error: unknown) => void): LiveEars {
+    const ended = new AbortController();
+    const { signal } = ended;
+    setMaxListeners(0, signal);
+    const transcribe = async (speech: Int16Array, rank: number): Promise<string> => {
+      const task = { recognizer: await this.models.recognizerFor(plan), speech };
+      return this.workers[recognizerName(plan)].run('transcribe', task, { rank, signal });
+    };
+    const recognize: Recognize = (speech, onText) => {
+      const usual = speech.length <= LONGEST_FILLER_SAMPLES ? 'filler' : 'early';
+      const kind = listensForWords(plan) ? 'scripted' : usual;
+      if (kind === 'early' && !hearsAll) return;
+      transcribe(speech, RANKS[kind]).then(onText, (error) => signal.aborted || onError(error));
+    };
+    return { recognize, close: () => ended.abort() };
+  }
+
+  async wordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
+    const recognizer = await this.models.recognizerFor(plan);
+    const task = { runPath: run.path, callId: plan.id, side, span, recognizer };
+    return this.workers[recognizer.name].run('wordsIn', task, { rank: RANKS.recorded });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.workers).map((worker) => worker.close()));
+  }
+}
