@@ -52,7 +52,7 @@ const shown = (row) => ({
   measured: Number(row.value.toFixed(1)),
   'at most': row.atMost,
   met: isMet(row),
-  detail: row.detail,
+  detail: row.detail ?? '',
 });
 console.table(Object.fromEntries(rows.map((row) => [row.name, shown(row)])));
 // LiveKit's library would keep the process alive.

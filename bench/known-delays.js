@@ -15,11 +15,20 @@ const LEVELS_DB = [-20, -35, -50];
 const AMBIENCE_UNDER_VOICE_DB = 25;
 const CALLER_VOICES = ['female_us_1', 'male_us_1', 'female_uk_1'];
 const SCRIPT = ['When can you deliver it?', 'And what do I owe?', 'Is anyone free today?'];
+/** As WebRTC sends it: 10 ms at a time, on time, with no pause. It greets once the caller has subscribed. */
+export const ROOM_LINE = { pacing: 'stream', chunkMs: 10, leadMs: 0, greetAfterS: 0.5 };
 
 function atLevel(samples, levelDb, rateHz) {
   const floats = resample(toFloat(samples), 16_000, rateHz);
   const power = floats.reduce((sum, sample) => sum + sample * sample, 0) / floats.length;
   return toInt16(floats, Math.sqrt(10 ** (levelDb / 10) / power));
+}
+
+function delaysFrom(random) {
+  return {
+    latenciesS: Array.from({ length: 6 }, () => between(random, 0.6, 1.3)),
+    yieldsS: Array.from({ length: 3 }, () => between(random, 0.2, 0.55)),
+  };
 }
 
 function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
@@ -32,8 +41,7 @@ function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
   const agent = {
     ...{ ...line, rateHz, replies, greeting: replies.at(-1) },
     ambience: bed && atLevel(synthesizeBed(bed), levelDb - AMBIENCE_UNDER_VOICE_DB, rateHz),
-    latenciesS: Array.from({ length: 6 }, () => between(random, 0.6, 1.3)),
-    yieldsS: Array.from({ length: 3 }, () => between(random, 0.2, 0.55)),
+    ...delaysFrom(random),
   };
   const bargeIn = (turn) => ({
     on: 'agent_reply',
@@ -42,11 +50,10 @@ function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
     say: 'Sorry, say that again.',
   });
   const scenario = {
-    agent: `rate-${rateHz}`,
     caller: { voice: CALLER_VOICES[index % CALLER_VOICES.length], script: SCRIPT },
     chaos: { events: SCRIPT.map((_, i) => ({ barge_in: bargeIn(i + 1) })) },
   };
-  return { id: `case-${index}`, agent, scenario, truths: new Map(), hasAmbience: bed !== undefined };
+  return { id: `case-${index}`, seed, agent, scenario, truths: new Map(), hasAmbience: bed !== undefined };
 }
 
 /** One case for each voice on each of `lines`. */
@@ -57,11 +64,12 @@ export async function makeCases(lines, seed) {
 
 /** The options of the agent that answers a call. It notes what it really did in that call. */
 export function agentFor(cases, callId) {
-  const { agent, truths } = cases.find(({ id }) => callId.startsWith(`${id}--`));
+  const { agent, seed, truths } = cases.find(({ id }) => callId.startsWith(`${id}--`));
   const truth = { latenciesS: [], yieldsS: [] };
   truths.set(callId, truth);
   return {
     ...agent,
+    ...(callId.endsWith('--t1') ? {} : delaysFrom(randomStream('timing', seed, callId))),
     onReply: ({ latencyS }) => truth.latenciesS.push(latencyS),
     // A cut can fall in a gap between two words. The agent's last sound then came before it.
     onYield: ({ yieldS, samples, played }) =>
@@ -81,14 +89,24 @@ export function mostAtOnce() {
   };
 }
 
+/** `target` is every case's, or a function that gives each a target of its own. */
 export function projectFor(cases, target) {
-  const rates = cases.map(({ agent }) => [`rate-${agent.rateHz}`, { ...target, sample_rate: agent.rateHz }]);
+  const isShared = typeof target !== 'function';
+  const nameOf = ({ id, agent }) => (isShared ? `rate-${agent.rateHz}` : id);
+  const targets = cases.map((known) => [
+    nameOf(known),
+    { ...(isShared ? target : target(known)), sample_rate: known.agent.rateHz },
+  ]);
+  const scenarios = cases.map((known) => [
+    `scenarios/${known.id}.yaml`,
+    { ...known.scenario, agent: nameOf(known) },
+  ]);
   return makeProject({
     'callback.yaml': {
-      targets: Object.fromEntries(rates),
+      targets: Object.fromEntries(targets),
       cache_dir: join(REPOSITORY, '.callback', 'cache'),
     },
-    ...Object.fromEntries(cases.map(({ id, scenario }) => [`scenarios/${id}.yaml`, scenario])),
+    ...Object.fromEntries(scenarios),
   });
 }
 

@@ -2,7 +2,7 @@ import { callback } from '../test/support/cli.js';
 import { listenAs } from '../test/support/far-ends.js';
 import { joinRooms, LIVEKIT_NEEDS, startLiveKit } from '../test/support/livekit.js';
 import { playScript } from '../test/support/socket-agent.js';
-import { agentFor, blameRow, errorRows, makeCases, projectFor, runCases } from './known-delays.js';
+import { agentFor, blameRow, errorRows, makeCases, projectFor, ROOM_LINE, runCases } from './known-delays.js';
 
 const SOCKET_LINES = {
   'twilio-stream': [{ pacing: 'paced', chunkMs: 40 }, { pacing: 'burst' }, { pacing: 'stream' }].map(
@@ -14,8 +14,6 @@ const SOCKET_LINES = {
     { pacing: 'stream', chunkMs: 40, rateHz: 48_000 },
   ],
 };
-/** As WebRTC sends it: 10 ms at a time, on time, with no pause. It greets once the caller has subscribed. */
-const ROOM_LINE = { pacing: 'stream', chunkMs: 10, leadMs: 0, greetAfterS: 0.5 };
 
 async function overSocket(transport, seed) {
   const cases = await makeCases(SOCKET_LINES[transport], seed);

@@ -1,4 +1,4 @@
-import { biquad, type Filter } from '../audio/biquad.ts';
+import { type Section, section, TINY } from '../audio/biquad.ts';
 import { meanPower } from '../audio/level.ts';
 import { toSamples, toSeconds } from '../core/time.ts';
 
@@ -28,15 +28,13 @@ const FAST_HOPS = 5;
 const SLOW_HOPS = 15;
 
 /** Two stages for each band, as ambience is often 30 dB stronger in the band next door. */
-function bandFilters(): [Filter, Filter][] {
-  return [
-    [biquad('high', 90), biquad('low', 400)],
-    [biquad('high', 400), biquad('low', 1100)],
-    [biquad('high', 1100), biquad('band', 1700, 0.9)],
-    [biquad('high', 2600), biquad('band', 3400, 1)],
-    [biquad('high', 4600), biquad('high', 4600)],
-  ];
-}
+const BANDS: [Section, Section][] = [
+  [section('high', 90), section('low', 400)],
+  [section('high', 400), section('low', 1100)],
+  [section('high', 1100), section('band', 1700, 0.9)],
+  [section('high', 2600), section('band', 3400, 1)],
+  [section('high', 4600), section('high', 4600)],
+];
 
 function smooth(power: Float32Array, hops: number): Float32Array {
   const reach = hops >> 1;
@@ -50,14 +48,32 @@ function smooth(power: Float32Array, hops: number): Float32Array {
   return smoothed;
 }
 
-function bandPower(samples: Int16Array, raw: Float32Array, [first, second]: [Filter, Filter]): Float32Array {
+/** The two stages are written out, as this loop is most of the time that a recording takes besides Silero. */
+function bandPower(samples: Int16Array, raw: Float32Array, stages: [Section, Section]): Float32Array {
+  const [b0, b1, b2, a1, a2, d0, d1, d2, c1, c2] = [...stages[0], ...stages[1]];
   const power = new Float32Array(raw.length);
+  const state = new Float64Array(4);
   for (let hop = 0; hop < raw.length; hop++) {
     if (raw[hop] === 0) continue;
+    let firstNext = state[0]!;
+    let firstLast = state[1]!;
+    let secondNext = state[2]!;
+    let secondLast = state[3]!;
     let sum = 0;
     for (let i = hop * HOP_SAMPLES; i < (hop + 1) * HOP_SAMPLES; i++) {
-      sum += second(first(samples[i]! / 32_768)) ** 2;
+      const sample = samples[i]! / 32_768;
+      const middle = b0 * sample + firstNext;
+      firstNext = b1 * sample + firstLast - a1 * middle;
+      firstLast = b2 * sample + TINY - a2 * middle;
+      const out = d0 * middle + secondNext;
+      secondNext = d1 * middle + secondLast - c1 * out;
+      secondLast = d2 * middle + TINY - c2 * out;
+      sum += out * out;
     }
+    state[0] = firstNext;
+    state[1] = firstLast;
+    state[2] = secondNext;
+    state[3] = secondLast;
     power[hop] = sum / HOP_SAMPLES;
   }
   return power;
@@ -72,7 +88,7 @@ export function measureEnvelope(samples: Int16Array): Envelope {
     raw,
     fast: smooth(raw, FAST_HOPS),
     slow: smooth(raw, SLOW_HOPS),
-    bands: bandFilters().map((filters) => smooth(bandPower(samples, raw, filters), FAST_HOPS)),
+    bands: BANDS.map((stages) => smooth(bandPower(samples, raw, stages), FAST_HOPS)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { toFloat } from '../audio/pcm.ts';
 import { quantile } from '../core/quantile.ts';
 import { type Span, totalS } from '../core/spans.ts';
 import { SAMPLE_RATE_HZ, toSamples } from '../core/time.ts';
@@ -12,16 +13,22 @@ const WINDOWS_TRIED = 120;
 const MIN_VOICED_WINDOWS = 12;
 
 /** The first lag at which the sound is nearly itself again, against its mean difference at shorter lags (YIN). */
-function pitchAt(samples: Int16Array, from: number): number | undefined {
-  let [sum, best, bestLag] = [0, PERIODIC_DIFFERENCE, 0];
+function pitchOf(samples: Float32Array): number | undefined {
+  let sum = 0;
+  let best = PERIODIC_DIFFERENCE;
+  let bestLag = 0;
   for (let lag = 1; lag <= LONGEST_LAG; lag++) {
     let difference = 0;
-    for (let i = from; i < from + WINDOW_SAMPLES; i += 3)
-      difference += (samples[i]! - samples[i + lag]!) ** 2;
+    for (let i = 0; i < WINDOW_SAMPLES; i += 3) {
+      const step = samples[i]! - samples[i + lag]!;
+      difference += step * step;
+    }
     sum += difference;
     const relative = (difference * lag) / sum;
-    if (lag >= SHORTEST_LAG && relative < best) [best, bestLag] = [relative, lag];
-    else if (bestLag > 0) break;
+    if (lag >= SHORTEST_LAG && relative < best) {
+      best = relative;
+      bestLag = lag;
+    } else if (bestLag > 0) break;
   }
   return bestLag > 0 ? SAMPLE_RATE_HZ / bestLag : undefined;
 }
@@ -33,7 +40,7 @@ export function medianPitchHz(samples: Int16Array, sounds: readonly Span[]): num
   for (const { start_s, end_s } of sounds) {
     const last = Math.min(samples.length, toSamples(end_s)) - WINDOW_SAMPLES - LONGEST_LAG;
     for (let from = toSamples(start_s); from < last; from += stepSamples) {
-      const pitchHz = pitchAt(samples, from);
+      const pitchHz = pitchOf(toFloat(samples.subarray(from, from + WINDOW_SAMPLES + LONGEST_LAG)));
       if (pitchHz) pitchesHz.push(pitchHz);
     }
   }

@@ -22,9 +22,10 @@ function holesIn(samples: Int16Array, { start_s, end_s }: Span, voicePower: numb
     meanPower(samples, from, from + edgeSamples) > voicePower * dbToPower(-HOLE.edgeUnderVoiceDb);
   const holes: Span[] = [];
   let quietFrom = toSamples(start_s);
-  for (let i = quietFrom; i < Math.min(samples.length, toSamples(end_s)); i++) {
+  const [end, shortest] = [Math.min(samples.length, toSamples(end_s)), toSamples(HOLE.shortestS)];
+  for (let i = quietFrom; i < end; i++) {
     if (Math.abs(samples[i]!) <= floor) continue;
-    const isLongEnough = i - quietFrom >= toSamples(HOLE.shortestS);
+    const isLongEnough = i - quietFrom >= shortest;
     if (isLongEnough && quietFrom >= edgeSamples && isLoud(quietFrom - edgeSamples) && isLoud(i)) {
       holes.push({ start_s: round3(toSeconds(quietFrom)), end_s: round3(toSeconds(i)) });
     }
@@ -36,8 +37,13 @@ function holesIn(samples: Int16Array, { start_s, end_s }: Span, voicePower: numb
 /** The power of each hop's steps from sample to sample, in which a click stands out from a vowel. */
 function stepPowers(samples: Int16Array): Float32Array {
   const powers = new Float32Array(Math.floor(samples.length / HOP_SAMPLES));
-  for (let i = 1; i < powers.length * HOP_SAMPLES; i++) {
-    powers[Math.floor(i / HOP_SAMPLES)]! += ((samples[i]! - samples[i - 1]!) / 32_768) ** 2 / HOP_SAMPLES;
+  for (let hop = 0; hop < powers.length; hop++) {
+    let sum = 0;
+    for (let i = Math.max(1, hop * HOP_SAMPLES); i < (hop + 1) * HOP_SAMPLES; i++) {
+      const step = samples[i]! - samples[i - 1]!;
+      sum += step * step;
+    }
+    powers[hop] = sum / (32_768 * 32_768 * HOP_SAMPLES);
   }
   return powers;
 }
@@ -66,10 +72,13 @@ function clippingIn(
   samples: Int16Array,
   sounds: readonly Span[],
 ): Pick<Quality, 'clipped_share' | 'clipped_at_s'> {
-  let [total, clipped, first] = [0, 0, -1];
+  let total = 0;
+  let clipped = 0;
+  let first = -1;
   for (const { start_s, end_s } of sounds) {
-    for (let i = toSamples(start_s); i < toSamples(end_s); i++, total++) {
-      if (Math.abs(samples[i] ?? 0) < CLIPPED_SAMPLE) continue;
+    const end = Math.min(samples.length, toSamples(end_s));
+    for (let i = toSamples(start_s); i < end; i++, total++) {
+      if (Math.abs(samples[i]!) < CLIPPED_SAMPLE) continue;
       if (clipped++ === 0) first = i;
     }
   }

@@ -5,7 +5,7 @@ import type { VadStream } from '../audio/vad-input.ts';
 import type { AgentView } from '../callers/caller.ts';
 import type { CallEvent, EventOf } from '../core/events.ts';
 import { FRAME_S, FRAME_SAMPLES, round3, toSamples, toSeconds } from '../core/time.ts';
-import { LiveWords, type Recognize } from './live-words.ts';
+import type { LiveWords } from './live-words.ts';
 import { PaceMeter } from './pace-meter.ts';
 
 /** An agent that sends a frame for each of ours answers our late frames within this time. */
@@ -26,15 +26,17 @@ interface Backlog {
 export class AgentSide implements AgentView {
   readonly mix = new Mix();
   private readonly playout = this.mix.queue;
-  readonly words: LiveWords;
   private readonly tracker: SpeechTracker;
   private readonly paceMeter = new PaceMeter();
   private backlog: Backlog | undefined;
   private nowSample = 0;
 
-  constructor(vad: VadStream, recognize: Recognize, pauseS: number) {
-    this.words = new LiveWords(recognize, pauseS);
-    this.tracker = new SpeechTracker(this.words.tap(vad), pauseS);
+  constructor(
+    vad: VadStream,
+    readonly words: LiveWords,
+    pauseS: number,
+  ) {
+    this.tracker = new SpeechTracker(words.tap(vad), pauseS);
   }
 
   get heardUntilS(): number {

@@ -16,7 +16,7 @@ import { AgentSide } from './agent-side.ts';
 import { CallLog } from './call-log.ts';
 import { CallerSide } from './caller-side.ts';
 import type { Lateness } from './lateness.ts';
-import type { Recognize } from './live-words.ts';
+import { LiveWords, type Recognize } from './live-words.ts';
 import { Marks } from './marks.ts';
 import { Recorder, type RecordingSink } from './recorder.ts';
 
@@ -30,6 +30,8 @@ export interface CallSetup {
   dial: Dial;
   vad: VadStream;
   recognize: Recognize;
+  /** Whether only the words that the caller goes by are recognised. */
+  sparesWords?: boolean;
   sink: RecordingSink;
   signal: AbortSignal;
   customChaos?: CustomChaos;
@@ -63,7 +65,8 @@ class LiveCall implements LineListener {
     private readonly onDone: (events: CallEvent[]) => void,
   ) {
     const { plan, clipOf, vad, recognize, sink } = setup;
-    this.agent = new AgentSide(vad, recognize, plan.same_turn_pause_s);
+    const words = new LiveWords(recognize, plan.same_turn_pause_s, setup.sparesWords);
+    this.agent = new AgentSide(vad, words, plan.same_turn_pause_s);
     const chaos = startChaos(plan, clipOf, (from, to) => this.agent.mix.read(from, to), setup.customChaos);
     this.voice = new CallerSide(chaos);
     this.recorder = new Recorder(this.agent.mix, sink);

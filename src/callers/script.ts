@@ -1,5 +1,5 @@
 import type { CallEvent } from '../core/events.ts';
-import type { Plan, ScriptLine, Wait } from '../core/plan.ts';
+import { listensForWords, type Plan, type ScriptLine, type Wait } from '../core/plan.ts';
 import { round3 } from '../core/time.ts';
 import { leavesOut } from '../core/turns.ts';
 import { seemsToSay } from '../words/phrases.ts';
@@ -30,7 +30,8 @@ export class Script {
 
   /** The line to say now, `undefined` at the end, or `'wait'` if that hangs on words that are yet to come. */
   next(nowS: number, agent: AgentView): NextLine | 'wait' | undefined {
-    const pieces = agent.wordsSince(this.lastLineAtS);
+    // Asking for words can set a recogniser to work.
+    const pieces = listensForWords(this.plan) ? agent.wordsSince(this.lastLineAtS) : [];
     if (!this.choose(nowS, pieces)) return 'wait';
     const next = this.peek();
     return next?.line.wait_for && !this.hasWaited(next.line.wait_for, nowS, pieces) ? 'wait' : next;

@@ -132,6 +132,10 @@ export function isRecorded({ transport }: { transport: Pick<Carriage, 'name'> })
   return transport.name === 'recording';
 }
 
+export function listensForWords({ script, branches }: Pick<Plan, 'script' | 'branches'>): boolean {
+  return branches.length > 0 || script.some(({ wait_for }) => wait_for);
+}
+
 export function callId(scenario: string, trial: number): string {
   return `${scenario}--t${trial}`;
 }

@@ -1,7 +1,6 @@
 import { hasWordsToRead } from '../analysis/words/read-words.ts';
-import { isControl, type Plan } from '../core/plan.ts';
+import { isControl, listensForWords, type Plan } from '../core/plan.ts';
 import { THREAD_COUNT } from './cores.ts';
-import { listensForWords } from './transcriber.ts';
 
 /** A core transcribes and encodes for about 40 live calls. This leaves most of it to the calls themselves. */
 const CALLS_PER_THREAD = 10;

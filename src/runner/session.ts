@@ -106,7 +106,7 @@ export class Session {
     const { folder } = this.run;
     this.options.observer.callStarted(plan.id);
     const writer = folder.startCall(plan.id, this.stop);
-    const ears = this.rig.recordings.transcriber.follow(plan, hearsAll, this.stop);
+    const ears = this.rig.recordings.transcriber.follow(plan, this.stop);
     const events = await placeCall({
       plan,
       clipOf: (sound) => clips.get(soundKey(sound))!,
@@ -114,6 +114,7 @@ export class Session {
       dial: connection.dial,
       vad: this.rig.openVad(),
       recognize: ears.recognize,
+      sparesWords: !hearsAll,
       sink: (stereo) => writer.append(stereo),
       signal: this.signal,
       customChaos: this.options.plugins?.disturbances,

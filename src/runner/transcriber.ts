@@ -1,10 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import type { Recognize } from '../call/live-words.ts';
-import type { Plan, RecognizerName } from '../core/plan.ts';
+import { LONGEST_FILLER_SAMPLES, type Recognize } from '../call/live-words.ts';
+import { listensForWords, type Plan, type RecognizerName } from '../core/plan.ts';
 import type { Side } from '../core/sides.ts';
 import type { Span } from '../core/spans.ts';
-import { LONGEST_FILLER_S } from '../core/stock-phrases.ts';
-import { toSamples } from '../core/time.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
 import { Worker } from '../speech/worker.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -12,14 +10,8 @@ import { processesFor, THREAD_COUNT } from './cores.ts';
 import { recognizerName, type SpeechModels } from './speech-models.ts';
 
 const MODULE = 'src/runner/words-worker.js';
-/** Speech as short as this may be "let me check", which changes what any caller does next. */
-const LONGEST_FILLER_SAMPLES = toSamples(LONGEST_FILLER_S + 0.5);
 /** A script that waits for words comes first. What a live call can do without comes last. */
 const RANKS = { scripted: 3, filler: 2, recorded: 1, early: 0 };
-
-export function listensForWords({ script, branches }: Pick<Plan, 'script' | 'branches'>): boolean {
-  return branches.length > 0 || script.some(({ wait_for }) => wait_for);
-}
 
 export interface LiveEars {
   recognize: Recognize;
@@ -48,8 +40,7 @@ export class Transcriber {
     }
   }
 
-  /** Without `hearsAll`, only the words that the caller goes by are recognised. */
-  follow(plan: Plan, hearsAll: boolean, onError: (error: unknown) => void): LiveEars {
+  follow(plan: Plan, onError: (error: unknown) => void): LiveEars {
     const ended = new AbortController();
     const { signal } = ended;
     setMaxListeners(0, signal);
@@ -60,7 +51,6 @@ export class Transcriber {
     const recognize: Recognize = (speech, onText) => {
       const usual = speech.length <= LONGEST_FILLER_SAMPLES ? 'filler' : 'early';
       const kind = listensForWords(plan) ? 'scripted' : usual;
-      if (kind === 'early' && !hearsAll) return;
       transcribe(speech, RANKS[kind]).then(onText, (error) => signal.aborted || onError(error));
     };
     return { recognize, close: () => ended.abort() };

@@ -49,7 +49,7 @@ export function logMel(samples: Float32Array): Float32Array {
     for (const [band, { firstBin, weights }] of FILTERS.entries()) {
       let power = 1e-10;
       for (let i = 0, bin = 2 * firstBin; i < weights.length; i++, bin += 2) {
-        power += weights[i]! * (spectrum[bin]! ** 2 + spectrum[bin + 1]! ** 2);
+        power += weights[i]! * (spectrum[bin]! * spectrum[bin]! + spectrum[bin + 1]! * spectrum[bin + 1]!);
       }
       bands[band * MEL_FRAMES + at] = Math.log10(power);
       peak = Math.max(peak, Math.log10(power));

@@ -21,6 +21,10 @@ export const LIVEKIT_NEEDS = [
   !isSealed && 'a network with no route out, from scripts/sealed',
 ].find(Boolean);
 
+export function serverAt(url) {
+  return { url, rooms: new RoomServiceClient(url, API_KEY, API_SECRET) };
+}
+
 /** A real server on loopback. `env` holds what Callback and agents need to reach it. */
 export async function startLiveKit() {
   const [port, mediaPort] = [await freePort(), await freePort()];
@@ -36,8 +40,7 @@ export async function startLiveKit() {
   // A port that was free a moment ago may have gone to another test.
   const [, portWasTaken] = await printed(/starting LiveKit server|(address already in use)/);
   if (portWasTaken) return startLiveKit();
-  const url = `ws://127.0.0.1:${port}`;
-  const rooms = new RoomServiceClient(url, API_KEY, API_SECRET);
+  const { url, rooms } = serverAt(`ws://127.0.0.1:${port}`);
   const stop = () => {
     child.kill('SIGKILL');
     return finished;
