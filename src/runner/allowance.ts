@@ -1,9 +1,9 @@
 import { hasWordsToRead } from '../analysis/words/read-words.ts';
 import { isControl, listensForWords, type Plan } from '../core/plan.ts';
-import { THREAD_COUNT } from './cores.ts';
+import { CALLS_PER_CORE, THREAD_COUNT } from './cores.ts';
 
-/** A core transcribes and encodes for about 40 live calls. This leaves most of it to the calls themselves. */
-const CALLS_PER_THREAD = 10;
+/** A core could transcribe and encode for about 40 live calls. Much of it is left for what cannot be put off. */
+const SHARES_PER_CORE = 10;
 
 /** A call's share of the recogniser and the encoder, from its dial until that work is done. */
 export interface Share {
@@ -21,11 +21,12 @@ export class Allowance {
   /** A user's own check may read any word. */
   constructor(
     private readonly hasOwnChecks: boolean,
-    private readonly shareCount = CALLS_PER_THREAD * THREAD_COUNT,
+    private readonly coreCount = THREAD_COUNT,
   ) {}
 
-  take(plan: Plan): Share {
-    const isFree = this.takenCount < this.shareCount;
+  /** `atOnce` is how many calls will be up together. They need the processor first. */
+  take(plan: Plan, atOnce: number): Share {
+    const isFree = this.takenCount < SHARES_PER_CORE * (this.coreCount - atOnce / CALLS_PER_CORE);
     const needsWords =
       this.hasOwnChecks || isControl(plan.id) || hasWordsToRead(plan) || listensForWords(plan);
     if (!isFree && !needsWords) return { hearsAll: false, encodes: false, release() {} };

@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 
 /** The threads of one process share a model. */
 export const THREAD_COUNT = Math.min(availableParallelism(), 16);
+/** So many live calls, with an agent beside them, leave a core no room for other work. */
+export const CALLS_PER_CORE = 100;
 /** Each process may hold 1 GB of models. */
 const MAX_PROCESSES = 4;
 

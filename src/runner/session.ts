@@ -13,7 +13,7 @@ import type { Job } from './jobs.ts';
 import { type ReadyCall, Rig } from './rig.ts';
 import type { RunOptions } from './run-options.ts';
 import { closeRun, type FinishedRun, type OpenRun } from './run-record.ts';
-import { type Pace, Switchboard } from './switchboard.ts';
+import { mostAtOnce, type Pace, Switchboard } from './switchboard.ts';
 
 /** Rewriting results.json may take at most this share of the time. */
 const SAVE_DUTY = 0.001;
@@ -75,11 +75,12 @@ export class Session {
   async place(calls: readonly ReadyCall[], round: Round): Promise<ReadyCall[]> {
     const turnedAway: ReadyCall[] = [];
     const judging: Promise<void>[] = [];
+    const atOnce = Math.min(calls.length, mostAtOnce(calls, round));
     await this.switchboard.placeAll(calls, round, async (call) => {
       if (round.restMs) await sleep(round.restMs);
       if (this.signal.aborted) return;
       round.onDial?.(this.switchboard.liveCount);
-      const share = this.allowance.take(call.plan);
+      const share = this.allowance.take(call.plan, atOnce);
       const recorded = this.record(call, share, round);
       if ((await recorded.catch(this.stop)) === 'busy') {
         share.release();

@@ -15,6 +15,10 @@ export interface Pace {
   gapMs?: number;
 }
 
+export function mostAtOnce(calls: readonly { target: Target }[], { concurrencyOf }: Pace): number {
+  return calls.reduce((most, { target }) => Math.max(most, concurrencyOf(target)), 1);
+}
+
 /** Decides when each call is dialled. */
 export class Switchboard {
   liveCount = 0;
@@ -37,7 +41,7 @@ export class Switchboard {
     const own = new Map(
       targets.map((target) => [target, new PQueue({ concurrency: concurrencyOf(target) })]),
     );
-    const shared = new PQueue({ concurrency: Math.max(1, ...targets.map(concurrencyOf)) });
+    const shared = new PQueue({ concurrency: mostAtOnce(calls, { concurrencyOf }) });
     const admit = async (call: Call): Promise<void> => {
       const turn = this.nextTurn.then(() => this.awaitRoom(call.target));
       this.nextTurn = turn.then(() =>

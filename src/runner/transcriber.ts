@@ -6,7 +6,7 @@ import type { Span } from '../core/spans.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
 import { Worker } from '../speech/worker.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { processesFor, THREAD_COUNT } from './cores.ts';
+import { CALLS_PER_CORE, processesFor, THREAD_COUNT } from './cores.ts';
 import { recognizerName, type SpeechModels } from './speech-models.ts';
 
 const MODULE = 'src/runner/words-worker.js';
@@ -22,6 +22,7 @@ export interface LiveEars {
 /** The recognisers that all of a run's calls share, live or recorded. */
 export class Transcriber {
   private readonly workers: Record<RecognizerName, Worker<typeof import('./words-worker.ts')>>;
+  private liveCount = 0;
 
   constructor(
     private readonly models: SpeechModels,
@@ -41,6 +42,7 @@ export class Transcriber {
   }
 
   follow(plan: Plan, onError: (error: unknown) => void): LiveEars {
+    this.countLive(1);
     const ended = new AbortController();
     const { signal } = ended;
     setMaxListeners(0, signal);
@@ -53,7 +55,11 @@ export class Transcriber {
       const kind = listensForWords(plan) ? 'scripted' : usual;
       transcribe(speech, RANKS[kind]).then(onText, (error) => signal.aborted || onError(error));
     };
-    return { recognize, close: () => ended.abort() };
+    const close = (): void => {
+      ended.abort();
+      this.countLive(-1);
+    };
+    return { recognize, close };
   }
 
   async wordsIn(run: RunFolder, plan: Plan, side: Side, span: Span): Promise<string> {
@@ -64,5 +70,11 @@ export class Transcriber {
 
   async close(): Promise<void> {
     await Promise.all(Object.values(this.workers).map((worker) => worker.close()));
+  }
+
+  private countLive(change: number): void {
+    this.liveCount += change;
+    const freeCores = THREAD_COUNT - Math.floor(this.liveCount / CALLS_PER_CORE);
+    this.workers.moonshine.limitTo(Math.max(1, freeCores));
   }
 }

@@ -61,6 +61,11 @@ export class Worker<Module extends Tasks<Module>> {
     await Promise.all(Array.from({ length: this.options.processCount }, () => this.run(name, task)));
   }
 
+  /** Runs fewer tasks at once than it could. */
+  limitTo(taskCount: number): void {
+    this.queue.concurrency = taskCount;
+  }
+
   /** Starting a process holds this one up for some milliseconds, so that is best done before any call. */
   start(): void {
     if (!this.closed) this.pool ??= this.newPool();
