@@ -74,7 +74,7 @@ export class Transcriber {
 
   private countLive(change: number): void {
     this.liveCount += change;
-    const freeCores = THREAD_COUNT - Math.floor(this.liveCount / CALLS_PER_CORE);
+    const freeCores = THREAD_COUNT - Math.floor(Math.max(0, this.liveCount - 1) / CALLS_PER_CORE);
     this.workers.moonshine.limitTo(Math.max(1, freeCores));
   }
 }

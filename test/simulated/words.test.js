@@ -36,6 +36,34 @@ describe('a code', () => {
       /^$/,
     ],
     ['is misheard by both recognisers alike', [{ said: RIGHT, first: WRONG, second: WRONG }], 'pass', /^$/],
+    [
+      'is heard one short, before a word that is misheard as letters',
+      [
+        { said: RIGHT, first: 'Your code is D, X, 7, Q.', second: 'Your code is D, X, 7, Q.' },
+        { said: 'Call us back.', first: 'Call a SPAC.', second: 'Call us BAK.' },
+      ],
+      'pass',
+      /^$/,
+    ],
+    [
+      'is corrected in speech that the first recogniser garbles',
+      [
+        WRONG,
+        {
+          said: `I am very sorry about that, and I will now give it to you again. ${RIGHT}`,
+          first:
+            'I am very sorry about that, and I will now give it to you again. Your code is decks, 7 queue too.',
+        },
+      ],
+      'review',
+      /Listen/,
+    ],
+    [
+      'is corrected in speech that the first recogniser skips',
+      [WRONG, { said: `Sorry. ${RIGHT}`, first: 'Sorry.' }],
+      'review',
+      /Listen/,
+    ],
     ['is missed by the first recogniser', [{ said: RIGHT, first: '' }], 'pass', /^$/],
     [
       'is wrong, but heard as right by both',

@@ -25,7 +25,8 @@ function whenNeverRight(statements: readonly Statement[]): LastWord {
     ['wrong', others.findLast((statement) => statement.isAttempt || isCommitted(statement))],
     ['unsure', whole.findLast(({ relation }) => relation !== 'other')],
     ['cut_off', statements.findLast(isUnfinished)],
-    ['wrong', others.at(-1)],
+    // A part of the value says more than something else altogether, which may be a misheard word.
+    ['wrong', others.findLast(({ isPart }) => isPart) ?? others.at(-1)],
   ];
   const [outcome = 'missing', statement] = choices.find(([, found]) => found) ?? [];
   return { outcome, statement };

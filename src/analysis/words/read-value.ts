@@ -1,6 +1,7 @@
 import type { FactKindName } from '../../core/expectations.ts';
 import type { Reading } from '../../core/heard.ts';
 import type { SecondLook } from '../../core/second-look.ts';
+import { lengthS } from '../../core/spans.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
 import type { Wanted } from '../../words/facts/kind.ts';
 import { type LastWord, lastWordOn } from './last-word.ts';
@@ -8,6 +9,9 @@ import { DECISIVE_MARGIN, marginToFail, passes, withoutRepeats } from './margins
 import { type Passage, secondTranscripts, type Transcript } from './passages.ts';
 import type { Statement } from './stance.ts';
 import { marginIfSwallowing, type Weighed, weigh, weighAgain } from './weigh.ts';
+
+/** Speech has about 15. A transcript with fewer may have skipped some of it. */
+const LEAST_LETTERS_PER_S = 11;
 
 export interface Sought extends Wanted {
   kind: FactKindName;
@@ -60,8 +64,8 @@ function moreTelling(first: LastWord, second: LastWord): LastWord {
   const [own, other] = [first.statement, second.statement];
   if (!own || !other) return own ? first : second;
   if (own.passage !== other.passage) {
-    const isAttempt = ({ isAttempt }: Statement): number => Number(isAttempt !== false);
-    const order = isAttempt(other) - isAttempt(own) || other.passage.start_s - own.passage.start_s;
+    const likeness = ({ isAttempt, isPart }: Statement): number => (isAttempt === false ? Number(isPart) : 2);
+    const order = likeness(other) - likeness(own) || other.passage.start_s - own.passage.start_s;
     return order > 0 ? second : first;
   }
   if (first.outcome === 'unsure' || first.outcome === 'cut_off') return second;
@@ -110,6 +114,16 @@ async function settle(
   return found({ outcome: isClear && !mayBeGarbled ? 'wrong' : 'unsure', statement }, both);
 }
 
+/** The right value may be wherever it could have been misheard or skipped. A doubt about one that was found is only about that place. */
+function passagesToHearAgain(transcripts: readonly Transcript[], first: LastWord, sought: Sought): Passage[] {
+  if (isRight(first)) return [first.statement!.passage];
+  const { mayHide } = VALUE_KINDS[sought.kind]!;
+  const isTry = first.statement?.isAttempt || first.statement?.isPart;
+  const mayHold = ({ passage, text }: Transcript): boolean =>
+    !isTry || !mayHide || mayHide(text, sought) || text.length < LEAST_LETTERS_PER_S * lengthS(passage);
+  return transcripts.filter(mayHold).map(({ passage }) => passage);
+}
+
 /** Whether the agent said a value. Neither recogniser's word is taken for it: a second look scores the audio. */
 export async function readValue(
   transcripts: readonly Transcript[],
@@ -121,8 +135,7 @@ export async function readValue(
     const weighed = await weighAt(first.statement!, sought, [], look);
     if (passes(weighed, 'quick')) return found(first, weighed);
   }
-  // The right value may be anywhere, but a doubt about one that was found is only about that place.
-  const passages = isRight(first) ? [first.statement!.passage] : transcripts.map(({ passage }) => passage);
+  const passages = passagesToHearAgain(transcripts, first, sought);
   const second = lastWordIn(await secondTranscripts(passages, look), sought);
   const telling = moreTelling(first, second);
   if (telling.outcome === 'cut_off' && isRight(first)) return found({ ...telling, outcome: 'unsure' });

@@ -31,6 +31,8 @@ export interface FactKind {
   /** A scenario's or a back end's text in this kind's own form, if it is one. */
   read(written: string, language: string): string | undefined;
   mentions(text: string, wanted: Wanted): Mention[];
+  /** False if a text is surely no garbled form of a value. Without it, any text may be. */
+  mayHide?(text: string, wanted: Wanted): boolean;
   /** The values that a recogniser could take for this one. */
   neighbours(value: string): string[];
 }

@@ -9,6 +9,7 @@ const MAX_SYMBOLS = 40;
 const MAX_DOUBLED_PAIRS = 4;
 /** A read-back with more than this share of its symbols wrong may as well be of another code. */
 const ATTEMPT_SHARE = 0.4;
+const SHORTEST_PLAIN_VALUE = 5;
 const LONGEST_COUNTRY_CODE = 3;
 const SHORTEST_NATIONAL_NUMBER = 7;
 
@@ -147,11 +148,21 @@ function readSymbols(written: string): string | undefined {
   return symbols.length > 0 && symbols.length <= MAX_SYMBOLS ? symbols : undefined;
 }
 
+/** However badly a long value is heard, two of its symbols come out side by side, or three apart. */
+function mayHide(text: string, wanted: Wanted): boolean {
+  const runs = symbolRuns(text, wanted).filter(
+    (run) => run.some(({ word }) => !word) && sureCountOf(run) > 0,
+  );
+  const isShort = wanted.value.length < SHORTEST_PLAIN_VALUE;
+  return isShort || runs.length >= 3 || runs.some((run) => symbolsOf(run).length >= 2);
+}
+
 export const code: FactKind = {
   example: `DX7Q2, with up to ${MAX_SYMBOLS} letters and digits`,
   read: readSymbols,
   mentions: (text, wanted) =>
     symbolRuns(text, wanted).flatMap((run) => mentionsIn(run, [wanted.value], wanted.language)),
+  mayHide,
   neighbours,
 };
 
@@ -174,6 +185,10 @@ export const phone: FactKind = {
     return digits && (written.trim().startsWith('+') ? `+${digits}` : digits);
   },
   mentions: (text, wanted) =>
-    symbolRuns(text, wanted).flatMap((run) => mentionsIn(run, formsOf(wanted), wanted.language)),
+    symbolRuns(text, wanted)
+      .flatMap((run) => mentionsIn(run, formsOf(wanted), wanted.language))
+      // Letters alone are an abbreviation, or a word that was misheard as one.
+      .filter(({ value }) => /\d/.test(value)),
+  mayHide,
   neighbours,
 };
