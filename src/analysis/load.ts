@@ -1,9 +1,9 @@
+import { MAX_FRAME_LATE_P99_MS } from '../core/bounds.ts';
 import type { EndReason } from '../core/events.ts';
 import { quantile } from '../core/quantile.ts';
 import { type Level, type Load, type ScenarioResult, type Stage, worstVerdict } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import type { JudgedCall, JudgedScenario } from './judge.ts';
-import { MAX_FRAME_LATE_P99_MS } from './spoiled.ts';
 
 const DROPPED_ENDS: readonly (EndReason | undefined)[] = ['no_connection', 'busy', 'connection_lost'];
 /** This machine has run out of sockets. */

@@ -1,7 +1,7 @@
+import { MAX_FRAME_LATE_P99_MS } from '../core/bounds.ts';
 import { isFiller } from '../core/stock-phrases.ts';
 import type { Timeline } from './timeline.ts';
 
-export const MAX_FRAME_LATE_P99_MS = 20;
 const REMEDY = 'Lower --concurrency, or use a quieter machine.';
 
 /** Whether the caller went on after "let me check", as those words were recognised too late. */

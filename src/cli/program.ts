@@ -1,10 +1,26 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { BUGGY_SET, BUGS } from '../../agents/restaurant/bugs.ts';
-import { MAX_CONCURRENCY, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
-import { PROFILE_NAMES } from '../core/profiles.ts';
-import { findName, suggest } from '../core/text.ts';
+import { MAX_CONCURRENCY, MAX_ROUNDS, MAX_TRIALS } from '../core/bounds.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
 import { VERSION } from '../package.ts';
+import {
+  agent,
+  agentChannel,
+  agentName,
+  config,
+  grep,
+  language,
+  levelList,
+  nameIn,
+  noOpen,
+  numberIn,
+  out,
+  profile,
+  sampleRate,
+  seed,
+  shardIn,
+  transport,
+} from './flags.ts';
 
 type Action = (...args: never[]) => Promise<number>;
 
@@ -14,48 +30,6 @@ function lazy(load: () => Promise<{ default: Action }>) {
     process.exitCode = await (await load()).default(...(args as never[]));
   };
 }
-
-function numberIn(min: number, max: number, kind: 'whole number' | 'number' = 'whole number') {
-  return (text: string): number => {
-    const value = text.trim() === '' ? Number.NaN : Number(text);
-    if (value >= min && value <= max && (kind === 'number' || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`Give a ${kind} from ${min} to ${max}.`);
-  };
-}
-
-function nameIn(names: readonly string[]) {
-  return (text: string): string => {
-    const name = findName(text, names);
-    if (name) return name;
-    throw new InvalidArgumentError(suggest(text, names));
-  };
-}
-
-const config = () => new Option('-c, --config <file>', 'callback.yaml to use (default: the nearest one)');
-const agent = () => new Option('-a, --agent <name|url>', "a target's name, or the agent's URL");
-const transport = () =>
-  new Option(
-    '-t, --transport <name>',
-    `how to call a URL, or a target that does not say: ${TRANSPORT_NAMES.join(', ')}`,
-  ).argParser(nameIn(TRANSPORT_NAMES));
-const agentName = () =>
-  new Option('--agent-name <name>', 'the LiveKit worker to dispatch (default: automatic)');
-const out = () => new Option('--out <dir>', 'write the run to this folder');
-const noOpen = () => new Option('--no-open', 'do not open the report in a browser');
-const profile = () =>
-  new Option('--profile <name>', `limits that scenarios do not set: ${PROFILE_NAMES.join(', ')}`).argParser(
-    nameIn(PROFILE_NAMES),
-  );
-const agentChannel = () =>
-  new Option('--agent-channel <side>', 'the channel that holds the agent: left or right')
-    .argParser(nameIn(['left', 'right']))
-    .default('right');
-const language = () => new Option('--language <code>', 'the language of the call').default('en');
-const sampleRate = () =>
-  new Option(
-    '--sample-rate <hz>',
-    "the rate of a websocket or pipecat agent (default: the target's, else 16000)",
-  ).argParser(numberIn(WIRE_RATE_HZ.min, WIRE_RATE_HZ.max));
 
 function addCallingCommands(program: Command): void {
   program
@@ -74,7 +48,7 @@ function addCallingCommands(program: Command): void {
     .addOption(transport())
     .addOption(agentName())
     .option('--builtin', 'run the built-in suite, even in a project with scenarios')
-    .option('--seed <n>', 'seed of every random choice', numberIn(-(2 ** 53) + 1, 2 ** 53 - 1), 0)
+    .addOption(seed())
     .option('-n, --trials <n>', "calls per scenario (default: the scenario's)", numberIn(1, MAX_TRIALS))
     .option(
       '--concurrency <n>',
@@ -83,7 +57,8 @@ function addCallingCommands(program: Command): void {
     )
     .addOption(profile())
     .option('-b, --baseline <name>', 'also fail on a regression from this baseline')
-    .option('--grep <pattern>', 'run only scenarios whose id matches this regular expression')
+    .addOption(grep())
+    .option('--shard <i/n>', 'place only part i of n of the calls, for `callback merge`', shardIn)
     .addOption(sampleRate())
     .addOption(config())
     .addOption(out())
@@ -109,6 +84,41 @@ function addCallingCommands(program: Command): void {
     .action(lazy(() => import('./commands/replay.ts')));
 }
 
+function addScaleCommands(program: Command): void {
+  program
+    .command('load')
+    .description('place more and more calls at once, and find the level at which the agent breaks its limits')
+    .argument('[paths...]', 'scenario files or folders (default: a short built-in conversation)')
+    .addOption(agent())
+    .addOption(transport())
+    .addOption(agentName())
+    .option(
+      '--max <n>',
+      "try 1, 2, 4 and so on up to this (default: the target's limit, else 16)",
+      numberIn(1, MAX_CONCURRENCY),
+    )
+    .option('--levels <list>', 'try just these numbers of calls at once, such as 10,20,30', levelList)
+    .option('--rounds <n>', 'calls on each line at a level, one after another', numberIn(1, MAX_ROUNDS), 1)
+    .option('--keep-going', 'go on past the level at which it breaks')
+    .addOption(seed())
+    .addOption(profile())
+    .addOption(grep())
+    .addOption(sampleRate())
+    .addOption(config())
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/load.ts')));
+
+  program
+    .command('merge')
+    .description('make one run, with one verdict, of the shards that `run --shard` wrote')
+    .argument('<shards...>', "the shards' folders, or a folder that holds them")
+    .addOption(config())
+    .addOption(out())
+    .addOption(noOpen())
+    .action(lazy(() => import('./commands/merge.ts')));
+}
+
 function addRecordingCommands(program: Command): void {
   program
     .command('analyze')
@@ -120,6 +130,7 @@ function addRecordingCommands(program: Command): void {
     )
     .addOption(agentChannel())
     .option('--no-words', 'skip recognition, which is most of the time')
+    .option('--no-audio', 'leave the audio out of the report, until `callback report` adds it')
     .addOption(language())
     .addOption(profile())
     .option('--expect <file>', 'take limits, facts and phrases from the "expect" of this YAML file')
@@ -144,7 +155,7 @@ function addRecordingCommands(program: Command): void {
 function addProjectCommands(program: Command): void {
   program
     .command('report')
-    .description("write a run's report again from its folder, and open it")
+    .description("write a run's report again, with any words and audio that were left for later, and open it")
     .argument('[run]', "the run's id or folder (default: the latest)")
     .addOption(config())
     .addOption(noOpen())
@@ -226,6 +237,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .exitOverride();
   addCallingCommands(program);
+  addScaleCommands(program);
   addRecordingCommands(program);
   addProjectCommands(program);
   addAgentCommands(program);

@@ -1,8 +1,8 @@
 import logUpdate from 'log-update';
 import { isControl } from '../core/plan.ts';
-import type { CallResult } from '../core/results.ts';
+import type { CallResult, Level } from '../core/results.ts';
 import { printable } from '../core/text.ts';
-import { callLine } from '../report/terminal.ts';
+import { callLine, levelLine } from '../report/terminal.ts';
 import type { RunObserver } from '../runner/run-options.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
 import { colors, isInteractive } from './terminal.ts';
@@ -57,7 +57,7 @@ export class Progress implements RunObserver {
   callStarted(id: string): void {
     this.startedAtMs.set(id, performance.now());
     this.countCalls();
-    if (!isInteractive) this.log(`${this.doing} ${id}`);
+    if (!isInteractive) this.logCall(`${this.doing} ${id}`);
   }
 
   callFinished(result: CallResult): void {
@@ -65,7 +65,11 @@ export class Progress implements RunObserver {
     if (isControl(result.id)) return;
     this.finishedIds.add(result.id);
     this.countCalls();
-    this.log(callLine(result, colors));
+    this.logCall(callLine(result, colors));
+  }
+
+  levelFinished(level: Level): void {
+    this.log(levelLine(level, colors));
   }
 
   log(line: string): void {
@@ -78,6 +82,10 @@ export class Progress implements RunObserver {
     if (!isInteractive) return;
     logUpdate.clear();
     logUpdate.done();
+  }
+
+  protected logCall(line: string): void {
+    this.log(line);
   }
 
   private countCalls(): void {
@@ -98,4 +106,9 @@ export class Progress implements RunObserver {
     const lines = [...[...this.downloads.values()].map(bar), ...calls, ...status];
     if (lines.length > 0) logUpdate(lines.join('\n'));
   }
+}
+
+/** A load test has too many calls to list, so it logs only its levels. */
+export class LoadProgress extends Progress {
+  protected override logCall(): void {}
 }

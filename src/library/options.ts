@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_CONCURRENCY, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
+import { MAX_CONCURRENCY, MAX_ROUNDS, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Plugins } from '../core/plugins.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
@@ -39,6 +39,13 @@ const valuesSchema = z.object({
   seed: z.int().optional(),
   trials: z.int().min(1).max(MAX_TRIALS).optional(),
   concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional(),
+  levels: z.array(z.int().min(1).max(MAX_CONCURRENCY)).min(1).optional(),
+  max: z.int().min(1).max(MAX_CONCURRENCY).optional(),
+  rounds: z.int().min(1).max(MAX_ROUNDS).optional(),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1) })
+    .refine(({ index, count }) => index <= count, 'must have an index from 1 to its count.')
+    .optional(),
   sampleRate: z.int().min(WIRE_RATE_HZ.min).max(WIRE_RATE_HZ.max).optional(),
   transport: z.enum(TRANSPORT_NAMES).optional(),
   profile: z.enum(PROFILE_NAMES).optional(),
@@ -75,6 +82,7 @@ export function runnerOptions(
       planned: observer.planned?.bind(observer) ?? ignore,
       preparing: observer.preparing?.bind(observer) ?? ignore,
       callStarted: observer.callStarted?.bind(observer) ?? ignore,
+      levelFinished: observer.levelFinished?.bind(observer) ?? ignore,
       callFinished: observer.callFinished?.bind(observer) ?? ignore,
     },
   };

@@ -32,6 +32,8 @@ interface RecordingOptions {
 export interface AnalyzeOptions extends OutputOptions, RecordingOptions {
   /** `false` skips recognition. */
   words?: boolean;
+  /** `false` leaves the report's audio for later. */
+  audio?: boolean;
   profile?: ProfileName;
   /** Limits, facts and phrases, or a YAML file that has them under `expect`. */
   expect?: Expect | string;
@@ -66,7 +68,7 @@ function outlineOf(calls: readonly FoundCall[], agentChannel: Channel): string {
 export async function analyze(given: string | readonly string[], options: AnalyzeOptions = {}): Promise<Run> {
   const paths = [given].flat();
   if (paths.length === 0) throw new CallbackError('There is nothing to analyse.', 'Name a file or a folder.');
-  const { agentChannel = 'right', words = true, profile, expect } = options;
+  const { agentChannel = 'right', words = true, audio = true, profile, expect } = options;
   const problems: Problem[] = [];
   const project = projectOf(options, problems);
   const language = languageOf(options);
@@ -81,12 +83,16 @@ export async function analyze(given: string | readonly string[], options: Analyz
     if (paths.length > 1)
       throw new CallbackError(`${stored} is a run, and a run is judged again alone.`, 'Give it by itself.');
     const source = await new Runs(project.runsDir).find(stored);
-    return asRun(await rejudge(source, { profile, standard }, runOptions), project);
+    return asRun(await rejudge(source, { profile, standard, isSilent: !audio }, runOptions), project);
   }
   const calls = await findCalls(paths, agentChannel);
   runOptions.observer.planned(`Analysing ${outlineOf(calls, agentChannel)}`, calls.length);
   return asRun(
-    await analyzeRecordings(calls, { language, hearsWords: words, profile, standard }, runOptions),
+    await analyzeRecordings(
+      calls,
+      { language, hearsWords: words, isSilent: !audio, profile, standard },
+      runOptions,
+    ),
     project,
   );
 }

@@ -1,5 +1,6 @@
-import type { Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import type { Finding, Load, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { plural, printable } from '../core/text.ts';
+import { LEVEL_HEADINGS, levelCells } from './load-wording.ts';
 import {
   clipOf,
   describeChange,
@@ -46,6 +47,15 @@ function row(scenario: ScenarioResult, hasBaseline: boolean): string {
   return `| ${cells.join(' | ')} |`;
 }
 
+function loadTable({ levels }: Load): string[] {
+  const rows = levels.map((level) => [
+    `${SIGNS[level.verdict]} ${VERDICT_LABELS[level.verdict]}`,
+    ...levelCells(level),
+  ]);
+  const header = ['Verdict', ...LEVEL_HEADINGS];
+  return [...[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`), ''];
+}
+
 function failureLines(results: Results, scenario: ScenarioResult): string[] {
   const failures = scenario.findings.filter(({ verdict }) => verdict === 'fail');
   const replay = replayOf(results, scenario, results.run_id.replace(/[^\w-]/g, ''));
@@ -77,9 +87,10 @@ export function markdownSummary(results: Results): string {
     ...(baseline === undefined ? [] : [`Since ${plain(baseline)}`]),
   ];
   const lines = [
-    `## ${SIGNS[verdict]} Callback: ${tally(results)} (${plural(calls.length, 'call')})`,
+    `## ${SIGNS[verdict]} Callback: ${results.load ? plain(tally(results)) : tally(results)} (${plural(calls.length, 'call')})`,
     '',
     ...notices.flatMap((notice) => [`> ${plain(notice)}`, '']),
+    ...(results.load ? loadTable(results.load) : []),
     `| ${header.join(' | ')} |`,
     `|${' --- |'.repeat(header.length)}`,
     ...capped(scenarios, MAX_ROWS, (scenario) => row(scenario, baseline !== undefined)),

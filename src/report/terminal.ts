@@ -1,12 +1,14 @@
 import type picocolors from 'picocolors';
-import type { CallResult, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import type { CallResult, Finding, Level, Load, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { formatSeconds, plural, printable } from '../core/text.ts';
+import { LEVEL_HEADINGS, levelCells } from './load-wording.ts';
 import { causeLine, clipOf, describeChange, readings, replayOf, tally, VERDICT_LABELS } from './wording.ts';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** More of one kind says nothing new. The report has them all. */
 const SHOWN_PER_CHECK = 2;
+const BADGE_WIDTH = 7;
 
 export interface SummaryContext {
   colors: Colors;
@@ -21,13 +23,29 @@ export function badge(verdict: Verdict, colors: Colors): string {
   const paint = { pass: colors.green, fail: colors.red, review: colors.yellow, not_run: colors.yellow }[
     verdict
   ];
-  return colors.bold(paint(VERDICT_LABELS[verdict].padEnd(7)));
+  return colors.bold(paint(VERDICT_LABELS[verdict].padEnd(BADGE_WIDTH)));
 }
 
 /** One line for a call that has just finished. */
 export function callLine({ id, verdict, duration_s, findings }: CallResult, colors: Colors): string {
   const failed = new Set(findings.filter((finding) => finding.verdict === 'fail').map(({ check }) => check));
   return `${badge(verdict, colors)} ${id} ${colors.dim(`${duration_s.toFixed(1)} s`)} ${[...failed].join(', ')}`.trimEnd();
+}
+
+export function levelLine({ verdict, concurrency, latency_p95_s, reason }: Level, colors: Colors): string {
+  const latency = latency_p95_s === null ? '' : `reply p95 ${formatSeconds(latency_p95_s)}`;
+  const broken = verdict === 'fail' ? printable(reason!) : '';
+  return `${badge(verdict, colors)} ${concurrency} at once ${colors.dim(latency)} ${broken}`.trimEnd();
+}
+
+function loadTable({ levels }: Load, colors: Colors): string[] {
+  const aligned = (cells: string[]): string =>
+    cells.map((cell, i) => cell.padStart(LEVEL_HEADINGS[i]!.length)).join('  ');
+  return [
+    '',
+    colors.dim(`${''.padEnd(BADGE_WIDTH)} ${aligned(LEVEL_HEADINGS)}`),
+    ...levels.map((level) => `${badge(level.verdict, colors)} ${aligned(levelCells(level))}`),
+  ];
 }
 
 function findingLines(findings: readonly Finding[], colors: Colors): string[] {
@@ -86,10 +104,13 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
 
 export function summary(results: Results, context: SummaryContext): string[] {
   const { colors } = context;
+  const { load } = results;
+  const shown = results.scenarios.filter(({ verdict }) => !load || verdict !== 'pass');
   return [
-    ...results.scenarios.flatMap((scenario) => scenarioLines(results, scenario, context)),
+    ...shown.flatMap((scenario) => scenarioLines(results, scenario, context)),
+    ...(load ? loadTable(load, colors) : []),
     '',
     ...results.notices.map((notice) => colors.yellow(printable(notice))),
-    `${badge(results.verdict, colors)} ${tally(results)} (${plural(results.calls.length, 'call')})`,
+    `${badge(results.verdict, colors)} ${printable(tally(results))} (${plural(results.calls.length, 'call')})`,
   ];
 }

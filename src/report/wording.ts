@@ -10,6 +10,7 @@ import type {
 } from '../core/results.ts';
 import { needsUrlAgain } from '../core/target.ts';
 import { formatSeconds, percent, plural } from '../core/text.ts';
+import { loadHeadline } from './load-wording.ts';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
   pass: 'PASS',
@@ -17,6 +18,9 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   review: 'REVIEW',
   not_run: 'NOT RUN',
 };
+
+export const AUDIO_LATER =
+  'To save time, some calls have no audio in the report yet. `callback report` adds it.';
 
 export const WORST_FIRST: Verdict[] = ['fail', 'not_run', 'review', 'pass'];
 
@@ -28,7 +32,8 @@ const COUNTED_AS: Record<Verdict, string> = {
 };
 
 /** Such as "3 scenarios: 1 failed, 2 passed". */
-export function tally({ scenarios }: Results): string {
+export function tally({ scenarios, load }: Results): string {
+  if (load) return loadHeadline(load);
   const counts = Object.entries(COUNTED_AS).flatMap(([verdict, label]) => {
     const count = scenarios.filter((scenario) => scenario.verdict === verdict).length;
     return count > 0 ? `${count} ${label}` : [];

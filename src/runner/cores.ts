@@ -5,9 +5,9 @@ export const THREAD_COUNT = Math.min(availableParallelism(), 16);
 /** So many live calls, with an agent beside them, leave a core no room for other work. */
 export const CALLS_PER_CORE = 100;
 /** Each process may hold 1 GB of models. */
-const MAX_PROCESSES = 4;
+export const MOST_PROCESSES = Math.min(THREAD_COUNT, 4);
 
 /** A process costs about as much to start as two calls do to work on. */
 export function processesFor(callCount: number): number {
-  return Math.max(1, Math.min(Math.ceil(callCount / 2), THREAD_COUNT, MAX_PROCESSES));
+  return Math.max(1, Math.min(Math.ceil(callCount / 2), MOST_PROCESSES));
 }

@@ -1,8 +1,8 @@
 import { suspectSpeech } from '../analysis/suspects.ts';
 import type { CallRecord } from '../core/heard.ts';
 import type { CallResult } from '../core/results.ts';
+import { AUDIO_LATER } from '../report/wording.ts';
 import type { Ledger } from './ledger.ts';
-import { AUDIO_LATER } from './notices.ts';
 import type { Recordings } from './recordings.ts';
 import type { OpenRun } from './run-record.ts';
 
@@ -48,8 +48,13 @@ function callsToHear(ledger: Ledger): Set<string> {
 }
 
 /** Gives report audio to every call that did not simply pass, and says if others have none. */
-export async function encodeFindings({ ledger, folder }: OpenRun, recordings: Recordings): Promise<void> {
+export async function encodeFindings(run: OpenRun, recordings: Recordings): Promise<void> {
+  const { ledger, folder } = run;
   await Promise.all([...callsToHear(ledger)].map((id) => recordings.ensureMedia(folder, id)));
+  noteMissingAudio(run);
+}
+
+export function noteMissingAudio({ ledger, folder }: OpenRun): void {
   if (ledger.results(false).calls.some(({ id, recording }) => recording && !folder.has(id, 'playback')))
     ledger.notice(AUDIO_LATER);
 }

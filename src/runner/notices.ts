@@ -3,12 +3,11 @@ import type { CallRecord } from '../core/heard.ts';
 import { type Carriage, isControl } from '../core/plan.ts';
 import type { CallResult, Shard } from '../core/results.ts';
 import { formatMilliseconds } from '../core/text.ts';
+import { AUDIO_LATER } from '../report/wording.ts';
 
 const LEFT_OUT = 'To keep up, ';
 const SHARD = 'This is shard ';
 const CONTROL = 'An extra, undisturbed call ';
-export const AUDIO_LATER =
-  'To save time, some passing calls have no audio in the report. `callback report` adds it.';
 
 /** Raw PCM adds nothing worth a line, and what a recorder or a user's own transport adds is not known. */
 function delayNotice({ name, delay_s, calibrated_at }: Carriage): string[] {

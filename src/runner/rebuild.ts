@@ -1,45 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import PQueue from 'p-queue';
 import { describeSpeech } from '../analysis/describe.ts';
 import type { CallRecord } from '../core/heard.ts';
-import { limitsSchema } from '../core/limits.ts';
-import { controlIds, isControl } from '../core/plan.ts';
+import { isControl } from '../core/plan.ts';
 import type { Results } from '../core/results.ts';
+import { AUDIO_LATER } from '../report/wording.ts';
 import type { FetchOptions } from '../speech/model-cache.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { THREAD_COUNT } from './cores.ts';
-import { Ledger, type PlannedCall } from './ledger.ts';
-import { AUDIO_LATER, lastingNotices } from './notices.ts';
+import { Ledger } from './ledger.ts';
+import { lastingNotices } from './notices.ts';
 import { writeReports } from './outputs.ts';
 import { Recordings } from './recordings.ts';
-
-/** The calls that a run has on disk, with its control calls. */
-export function storedCallIds(run: RunFolder, { calls, scenarios }: Results): string[] {
-  const ids = [...calls.map(({ id }) => id), ...scenarios.flatMap(({ id }) => controlIds(id))];
-  return ids.filter((id) => run.has(id, 'plan'));
-}
-
-/** Listens to the call only if a crash came before that. */
-export async function storedRecord(run: RunFolder, id: string, recordings: Recordings): Promise<CallRecord> {
-  const [plan, events, state] = await Promise.all([run.readPlan(id), run.readEvents(id), run.readState(id)]);
-  if (run.has(id, 'heard')) return { plan, events, state, heard: await run.readHeard(id) };
-  const found = { plan, events, state, heard: await recordings.listen(run, plan, events) };
-  return recordings.withReadings(run, await recordings.withWords(run, found));
-}
-
-/** Works on a run's calls a few at a time: enough to use every core, and too few to run out of files. */
-export function eachCall<Outcome>(
-  ids: readonly string[],
-  work: (id: string) => Promise<Outcome>,
-): Promise<Outcome[]> {
-  return new PQueue({ concurrency: 4 * THREAD_COUNT }).addAll(ids.map((id) => () => work(id)));
-}
-
-/** The calls that a stored run had planned, whether or not they were placed. */
-export function plannedIn({ calls, scenarios }: Results): PlannedCall[] {
-  const limits = new Map(scenarios.map(({ id, limits: saved }) => [id, limitsSchema.parse(saved)]));
-  return calls.map((call) => ({ ...call, limits: limits.get(call.scenario)! }));
-}
+import { eachCall, plannedIn, storedCallIds, storedRecord } from './stored-calls.ts';
 
 /** Gives each call all of its words, and its report audio. */
 function completeCalls(run: RunFolder, saved: Results, recordings: Recordings): Promise<CallRecord[]> {

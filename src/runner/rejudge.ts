@@ -1,4 +1,3 @@
-import { CHECKS } from '../analysis/checks/index.ts';
 import type { Problem } from '../core/errors.ts';
 import { limitsSchema, type Thresholds } from '../core/limits.ts';
 import { isControl, isRecorded, type Plan } from '../core/plan.ts';
@@ -11,14 +10,15 @@ import { loadScenarios } from '../scenario/scenarios.ts';
 import { configuredTarget } from '../scenario/targets.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
+import { noteMissingAudio } from './follow-up.ts';
 import { lastingNotices } from './notices.ts';
-import { eachCall, storedCallIds, storedRecord } from './rebuild.ts';
 import { type Analysis, STATE_LEFT_OUT } from './recorded/analyze.ts';
 import { Recordings } from './recordings.ts';
 import type { RunOptions } from './run-options.ts';
 import { closeRun, type FinishedRun, openRun } from './run-record.ts';
+import { checksNotAtHand, eachCall, storedCallIds, storedRecord } from './stored-calls.ts';
 
-type Wishes = Pick<Analysis, 'profile' | 'standard'>;
+type Wishes = Pick<Analysis, 'profile' | 'standard' | 'isSilent'>;
 
 /** What a call's scenario had set itself. The rest came from a profile. */
 function writtenIn({ limits, profiled_limits }: Plan): Thresholds {
@@ -59,9 +59,7 @@ function noticesFor(
   { standard }: Wishes,
   { plugins }: RunOptions,
 ): string[] {
-  const known = [...Object.keys({ ...CHECKS, ...plugins?.checks }), 'regression', 'load'];
-  const checks = saved.calls.flatMap(({ findings }) => findings.map(({ check }) => check));
-  const lost = [...new Set(checks)].filter((check) => !known.includes(check));
+  const lost = checksNotAtHand(saved, plugins);
   return [
     `These are the calls of run ${saved.run_id}, judged again.`,
     ...chosen.flatMap(({ notices }) => notices),
@@ -95,13 +93,15 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
     limits: chosen.get(call.scenario)?.limits ?? limitsSchema.parse({}),
   }));
   const notices = noticesFor(saved, [...chosen.values()], wishes, options);
-  const { folder, ledger } = await openRun(
+  const run = await openRun(
     { planned, notices, yardstick: await given.readYardstick(), shard: saved.shard },
     options,
   );
+  const { folder, ledger } = run;
   // --out may name the old run's folder, which has then been moved.
   const source = folder.path === given.path ? await new Runs(project.runsDir).find(saved.run_id) : given;
-  await source.copyCallsTo(folder);
+  await source.copyExtrasTo(folder);
+  await eachCall([...plans.keys()], (id) => source.copyCallTo(folder, id));
 
   const recordings = new Recordings({ env: project.env, signal, onDownload: observer.download }, plans.size);
   try {
@@ -113,11 +113,12 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
       const worded = await recordings.withWords(folder, stored);
       const record = wishes.standard ? await recordings.withReadings(folder, worded) : worded;
       await folder.writeRecord(record);
-      if (!isControl(id)) await recordings.ensureMedia(folder, id);
+      if (!isControl(id) && !wishes.isSilent) await recordings.ensureMedia(folder, id);
       ledger.add(record);
     });
   } finally {
     await recordings.close();
   }
+  noteMissingAudio(run);
   return closeRun(folder, ledger.results(true));
 }

@@ -27,6 +27,8 @@ export interface ReadyCall {
 }
 
 interface RigOptions {
+  /** How many calls to be ready for. */
+  callCount: number;
   signal: AbortSignal;
   onDownload(progress: DownloadProgress): void;
   /** Something that all calls depend on has failed. */
@@ -56,7 +58,7 @@ export class Rig {
     this.fetchOptions = { env: project.env, signal: options.signal, onDownload: options.onDownload };
     this.cache = new ClipCache(project.cacheDir);
     this.voice = new CallerVoice(this.cache, this.fetchOptions);
-    this.recordings = new Recordings(this.fetchOptions, jobs.flatMap(({ drafts }) => drafts).length);
+    this.recordings = new Recordings(this.fetchOptions, options.callCount);
   }
 
   async prepare(): Promise<ReadyCall[]> {

@@ -1,5 +1,5 @@
 import type { Plugins } from '../core/plugins.ts';
-import type { CallResult } from '../core/results.ts';
+import type { CallResult, Level } from '../core/results.ts';
 import type { Project } from '../scenario/project.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
 
@@ -10,6 +10,8 @@ export interface RunObserver {
   preparing(): void;
   callStarted(id: string): void;
   callFinished(result: CallResult): void;
+  /** Only in a load test. */
+  levelFinished(level: Level): void;
 }
 
 export interface RunOptions {

@@ -45,12 +45,14 @@ export class Session {
     private readonly run: OpenRun,
     jobs: readonly Job[],
     private readonly options: RunOptions,
+    callCount = run.ledger.callCount,
   ) {
     this.signal = AbortSignal.any([options.signal, this.faults.signal]);
     setMaxListeners(0, this.signal);
     this.switchboard = new Switchboard(this.lateness, this.signal);
     this.allowance = new Allowance(Object.keys(options.plugins?.checks ?? {}).length > 0);
     this.rig = new Rig(options.project, run, jobs, {
+      callCount,
       signal: this.signal,
       onDownload: options.observer.download,
       onFault: this.stop,

@@ -26,6 +26,12 @@ export const RUN_FILES = {
   agentLogs: 'agent-logs',
 };
 
+/** The copy shares its blocks with the original, where the file system can. */
+async function copy(from: string, to: string): Promise<void> {
+  if (existsSync(from))
+    await cp(from, to, { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE });
+}
+
 /** One run on disk. Verdicts, reports and replays need nothing else. */
 export class RunFolder {
   constructor(readonly path: string) {}
@@ -56,6 +62,10 @@ export class RunFolder {
 
   readPlan(callId: string): Promise<Plan> {
     return readJson(this.callFile(callId, 'plan'), planSchema);
+  }
+
+  writePlan(plan: Plan): Promise<void> {
+    return writeAtomically(this.callFile(plan.id, 'plan'), toJson(plan));
   }
 
   async readEvents(callId: string): Promise<CallEvent[]> {
@@ -89,16 +99,14 @@ export class RunFolder {
     return writeAtomically(this.file('baseline'), toJson(yardstick));
   }
 
-  /** The copies share their blocks with these, where the file system can. */
-  async copyCallsTo(other: RunFolder): Promise<void> {
-    for (const name of ['calls', 'clips', 'agentLogs'] as const) {
-      if (!existsSync(this.file(name))) continue;
-      await cp(this.file(name), other.file(name), {
-        recursive: true,
-        dereference: true,
-        mode: constants.COPYFILE_FICLONE,
-      });
-    }
+  copyCallTo(other: RunFolder, callId: string, newId = callId): Promise<void> {
+    return copy(join(this.file('calls'), callId), join(other.file('calls'), newId));
+  }
+
+  /** The clips and the agents' logs. Logs from several runs need a subfolder each. */
+  async copyExtrasTo(other: RunFolder, logFolder = ''): Promise<void> {
+    await copy(this.file('clips'), other.file('clips'));
+    await copy(this.file('agentLogs'), join(other.file('agentLogs'), logFolder));
   }
 
   removeCall(callId: string): Promise<void> {
@@ -113,7 +121,7 @@ export class RunFolder {
   async writeRecord({ plan, events, heard }: CallRecord): Promise<void> {
     await this.writeHeard(plan.id, heard);
     await writeAtomically(this.callFile(plan.id, 'events'), toJsonLines(events));
-    await writeAtomically(this.callFile(plan.id, 'plan'), toJson(plan));
+    await this.writePlan(plan);
   }
 
   writeClip({ sha256, samples }: Clip): Promise<void> {

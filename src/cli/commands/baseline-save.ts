@@ -16,6 +16,11 @@ export default async function baselineSave(
   const { runsDir, baselineDir } = validProject(flags);
   const results = await (await new Runs(runsDir).find(flags.run)).readResults();
   const runId = printable(results.run_id);
+  if (results.shard)
+    throw new CallbackError(
+      `The run ${runId} is only one shard, so it cannot be a baseline.`,
+      'Save the run that `callback merge` makes.',
+    );
   const baseline = baselineFrom(name, results);
   const unmeasured = results.scenarios.filter(
     ({ id }) => !baseline.scenarios.some((saved) => saved.id === id),

@@ -1,6 +1,7 @@
 import type { Difference } from '../../analysis/compare-calls.ts';
 import { printable } from '../../core/text.ts';
-import { type CallOptions, replay } from '../../library/run.ts';
+import type { CallOptions } from '../../library/choose-work.ts';
+import { replay } from '../../library/run.ts';
 import { conclude, type OutputFlags, withProgress } from '../conclude.ts';
 import { colors } from '../terminal.ts';
 

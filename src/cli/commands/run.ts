@@ -1,19 +1,8 @@
-import { CallbackError } from '../../core/errors.ts';
 import { type RunOptions, run } from '../../library/run.ts';
 import { conclude, type OutputFlags, withProgress } from '../conclude.ts';
+import { patternOf } from '../pattern.ts';
 
 type RunFlags = OutputFlags & Omit<RunOptions, 'grep'> & { grep?: string };
-
-function patternOf(grep = ''): RegExp {
-  try {
-    return new RegExp(grep, 'i');
-  } catch (error) {
-    throw new CallbackError(
-      `--grep: ${(error as Error).message}.`,
-      'Put "\\" before a bracket that is meant literally.',
-    );
-  }
-}
 
 export default async function runCommand(paths: string[], flags: RunFlags): Promise<number> {
   const grep = patternOf(flags.grep);

@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { Level } from '../../core/results.ts';
 import { CallList } from './call-list.tsx';
 import { CallView } from './call-view.tsx';
 import type { RunData } from './data.ts';
 import { Header } from './header.tsx';
 import { useKeys } from './keys.ts';
 import { LatencyView } from './latency-view.tsx';
+import { LoadView } from './load-view.tsx';
 import {
   type Cue,
   cueAt,
@@ -16,7 +18,7 @@ import {
   lets,
   momentsUnder,
   placeIn,
-  VIEWS,
+  viewsOf,
 } from './place.ts';
 import { Player } from './player.ts';
 import { ReviewList } from './review-list.tsx';
@@ -53,6 +55,11 @@ export function App({ run }: { run: RunData }): JSX.Element {
     const stays = lets(next, call, run) && next.check === filters.check;
     setPlace({ view, filters: next, cue: stays ? cue : (firstCue(next, run) ?? cue) });
   };
+  const showLevel = ({ scenarios, verdict }: Level): void => {
+    const worst = run.results.scenarios.find((one) => scenarios.includes(one.id) && one.verdict === verdict)!;
+    const only = { verdict: '', check: '', scenario: worst.id };
+    setPlace({ view: 'call', filters: only, cue: firstCue(only, run)! });
+  };
   const step = (by: 1 | -1): void => {
     const current = moments.findIndex((moment) => moment.finding === cue.finding);
     const inCall = moments.findIndex((moment) => moment.call === call);
@@ -69,7 +76,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
     arrowright: () => player.seek(player.timeS + SKIP_S),
   });
 
-  const titles = { call: 'Call', review: `To review (${reviews.length})`, latency: 'Latency' };
+  const titles = { load: 'Load', call: 'Call', review: `To review (${reviews.length})`, latency: 'Latency' };
   const link = (): string => new URL(hashOf(place, player.timeS), location.href).href;
   return (
     <>
@@ -81,7 +88,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
       <div class="columns">
         <main>
           <div class="tabs">
-            {VIEWS.map((name) => (
+            {viewsOf(run).map((name) => (
               <button
                 type="button"
                 key={name}
@@ -96,6 +103,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
               <kbd>+</kbd> <kbd>−</kbd> zoom
             </span>
           </div>
+          {view === 'load' && <LoadView load={run.results.load!} onOpen={showLevel} />}
           {view === 'call' && (
             <CallView
               key={call.id}

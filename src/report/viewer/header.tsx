@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { plural } from '../../core/text.ts';
-import { tally } from '../wording.ts';
+import { AUDIO_LATER, tally } from '../wording.ts';
 import { Badge, ThemeButton } from './controls.tsx';
 import type { RunData } from './data.ts';
 
@@ -25,7 +25,7 @@ function brokenChecks({ results }: RunData): [check: string, callCount: number][
 
 function audioNotice(run: RunData): string[] {
   const silent = run.results.calls.filter((call) => run.lacksAudio(call));
-  if (silent.length === 0) return [];
+  if (silent.length === 0 || run.results.notices.includes(AUDIO_LATER)) return [];
   const unpassed = silent.filter(({ verdict }) => verdict !== 'pass').length;
   const which = unpassed === 0 ? 'all of which passed' : `${unpassed} of which did not pass`;
   return [

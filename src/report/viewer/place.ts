@@ -1,8 +1,13 @@
 import type { CallResult, Finding } from '../../core/results.ts';
 import type { RunData } from './data.ts';
 
-export const VIEWS = ['call', 'review', 'latency'] as const;
+const VIEWS = ['load', 'call', 'review', 'latency'] as const;
 export type View = (typeof VIEWS)[number];
+
+/** The first is the one that the page opens on. */
+export function viewsOf({ results }: RunData): View[] {
+  return VIEWS.filter((name) => name !== 'load' || results.load);
+}
 
 const FILTER_NAMES = ['verdict', 'scenario', 'check'] as const;
 /** An empty one lets everything through. */
@@ -61,8 +66,9 @@ export function cueFor(call: CallResult, filters: Filters, run: RunData): Cue {
 export function placeIn(hash: string, run: RunData): Place {
   const fields = new URLSearchParams(hash.slice(1));
   const filters = Object.fromEntries(FILTER_NAMES.map((name) => [name, fields.get(name) ?? ''])) as Filters;
-  const view = VIEWS.find((name) => name === fields.get('view')) ?? 'call';
   const call = run.results.calls.find(({ id }) => id === fields.get('call'));
+  const views = viewsOf(run);
+  const view = views.find((name) => name === fields.get('view')) ?? (call ? 'call' : views[0]!);
   if (!call) return { view, filters, cue: firstCue(filters, run) ?? cueAt(run.results.calls[0]!) };
   const atS = Number.parseFloat(fields.get('t') ?? '');
   if (Number.isNaN(atS)) return { view, filters, cue: cueFor(call, filters, run) };

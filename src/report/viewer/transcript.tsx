@@ -6,7 +6,11 @@ import { type Player, useFollowed } from './player.ts';
 
 export function Transcript({ call, player }: { call: CallResult; player: Player }): JSX.Element {
   const lines = useMemo(() => {
-    const caller = call.speech.caller.map((speech) => ({ ...speech, side: 'caller' }));
+    const caller = call.speech.caller.map((speech) => ({
+      ...speech,
+      side: 'caller',
+      untranscribed: undefined,
+    }));
     const agent = call.speech.agent.map((speech) => ({ ...speech, side: 'agent', kind: 'turn' }));
     return [...caller, ...agent].sort((a, b) => a.start_s - b.start_s);
   }, [call]);
@@ -28,7 +32,7 @@ export function Transcript({ call, player }: { call: CallResult; player: Player 
     <section>
       <h3>Transcript</h3>
       <div class="list transcript" ref={list}>
-        {lines.map(({ start_s, side, kind, text }, index) => (
+        {lines.map(({ start_s, side, kind, text, untranscribed }, index) => (
           <button
             type="button"
             key={`${side} ${start_s}`}
@@ -39,7 +43,9 @@ export function Transcript({ call, player }: { call: CallResult; player: Player 
             <time>{formatSeconds(start_s)}</time>
             <span>
               <b>{kind === 'turn' ? side : `${side}, ${kind.replaceAll('_', ' ')}`}</b>{' '}
-              <span class={text ? 'words' : 'dim'}>{text || 'no words recognised'}</span>
+              <span class={text ? 'words' : 'dim'}>
+                {text || (untranscribed ? 'not transcribed yet' : 'no words recognised')}
+              </span>
             </span>
           </button>
         ))}

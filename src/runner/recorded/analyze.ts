@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { explain } from '../../core/errors.ts';
 import { expectationsSchema } from '../../core/expectations.ts';
 import { thresholdsSchema } from '../../core/limits.ts';
@@ -12,14 +11,16 @@ import type { Config } from '../../scenario/config-schema.ts';
 import { howHeard } from '../../scenario/plan-calls.ts';
 import type { Project } from '../../scenario/project.ts';
 import type { Standard } from '../../scenario/standard.ts';
+import { MOST_PROCESSES } from '../cores.ts';
+import { noteMissingAudio } from '../follow-up.ts';
 import { Recordings } from '../recordings.ts';
 import type { RunOptions } from '../run-options.ts';
 import { closeRun, type FinishedRun, openRun } from '../run-record.ts';
 import type { FoundCall } from './find-calls.ts';
 import { Listener } from './listener.ts';
 
-/** Each holds a recogniser. */
-const MAX_PROCESSES = 4;
+/** Encoding takes longer than all else but words. This much of it is not noticed. */
+const MAX_PASSED_AUDIO_S = 600;
 const NOTICES = {
   hangUp: 'A recording does not show who hung up, so early_hangup was not checked.',
   noWords:
@@ -31,6 +32,8 @@ export const STATE_LEFT_OUT =
 export interface Analysis {
   language: string;
   hearsWords: boolean;
+  /** Whether to leave all the report's audio for later. */
+  isSilent?: boolean;
   profile?: ProfileName;
   standard?: Standard;
 }
@@ -91,15 +94,17 @@ export async function analyzeRecordings(
     ...(hearsWords ? [] : [NOTICES.noWords]),
     ...(standard?.hadState ? [STATE_LEFT_OUT] : []),
   ];
-  const processCount = Math.min(calls.length, availableParallelism(), MAX_PROCESSES);
+  const processCount = Math.min(calls.length, MOST_PROCESSES);
   const fetchOptions = { env: project.env, signal, onDownload: observer.download };
   const recordings = new Recordings(fetchOptions, calls.length);
   if (hearsWords) await recordings.models.fetchFor(planned.slice(0, 1));
-  const { folder, ledger } = await openRun({ planned, notices }, options);
+  const run = await openRun({ planned, notices }, options);
+  const { folder, ledger } = run;
   const listener = new Listener(folder, recordings, { callCount: calls.length, processCount, hearsWords });
   const close = () => Promise.all([listener.close(), recordings.close()]);
   signal.addEventListener('abort', close);
 
+  let passedAudioS = 0;
   const queue = planned.entries();
   const lane = async (): Promise<void> => {
     for (const [index, blank] of queue) {
@@ -111,8 +116,13 @@ export async function analyzeRecordings(
           await listener.listen(blank, calls[index]!.source),
         );
         await folder.writeRecord(record);
-        await recordings.ensureMedia(folder, blank.id);
-        observer.callFinished(ledger.verdictSoFar(record).result);
+        const { result } = ledger.verdictSoFar(record);
+        const isSpared = result.verdict === 'pass' && passedAudioS + result.duration_s > MAX_PASSED_AUDIO_S;
+        if (!isSpared && !analysis.isSilent) {
+          if (result.verdict === 'pass') passedAudioS += result.duration_s;
+          await recordings.ensureMedia(folder, blank.id);
+        }
+        observer.callFinished(result);
       } catch (error) {
         await folder.removeCall(blank.id);
         observer.callFinished(ledger.excuse(blank, explain(signal.aborted ? signal.reason : error)));
@@ -121,5 +131,6 @@ export async function analyzeRecordings(
   };
   await Promise.all(Array.from({ length: processCount }, lane)).finally(close);
   signal.removeEventListener('abort', close);
+  noteMissingAudio(run);
   return closeRun(folder, ledger.results(true, signal.aborted ? explain(signal.reason) : undefined));
 }

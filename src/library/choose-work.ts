@@ -1,0 +1,53 @@
+import { CallbackError, type Problem } from '../core/errors.ts';
+import type { Plugins } from '../core/plugins.ts';
+import type { ProfileName } from '../core/profiles.ts';
+import { planWork, type Work } from '../runner/jobs.ts';
+import { refuseProblems } from '../scenario/open-project.ts';
+import type { Project } from '../scenario/project.ts';
+import { loadScenarios } from '../scenario/scenarios.ts';
+import { type Agent, type DialFlags, whyUncallable } from '../scenario/targets.ts';
+import { type OutputOptions, projectOf } from './options.ts';
+import type { Scenario } from './scenario.ts';
+
+/** Each is data, or a path to a file or folder. */
+export type Sources = Scenario | string | readonly (Scenario | string)[];
+
+export interface CallOptions extends OutputOptions, DialFlags, Plugins {
+  /** A target's name, a URL, or your own transport. */
+  agent?: Agent;
+}
+
+export interface WorkOptions extends CallOptions {
+  seed?: number;
+  profile?: ProfileName;
+  /** Only the scenarios whose id matches. */
+  grep?: RegExp;
+}
+
+/** Reads and checks the project and its scenarios, and plans their calls. `complete` adds to the sources given. */
+export function chooseWork(
+  given: Sources,
+  options: WorkOptions & { trials?: number },
+  complete: (named: (Scenario | string)[], project: Project) => (Scenario | string)[],
+): { project: Project; work: Work } {
+  const problems: Problem[] = [];
+  const named = [given].flat();
+  const nearPath = named.find((source) => typeof source === 'string');
+  const project = projectOf(options, problems, nearPath);
+  const { grep = /(?:)/, agent, transport, seed = 0 } = options;
+  const scenarios = loadScenarios(complete(named, project), project, problems, {
+    selects: (id) => id.search(grep) >= 0,
+    checkAgent: (written) => (agent === undefined ? whyUncallable(written, project, transport) : undefined),
+  });
+  refuseProblems(problems);
+  if (scenarios.length === 0)
+    throw new CallbackError(`No scenario's id matches "${grep.source}".`, 'Change --grep.');
+  return { project, work: planWork(scenarios, project, { ...options, seed }) };
+}
+
+export function agentsOf({ jobs }: Work): string {
+  const names = jobs.map(({ target: { label, transport } }) =>
+    ['websocket', 'custom'].includes(transport) ? label : `${label} over ${transport}`,
+  );
+  return [...new Set(names)].join(', ');
+}
