@@ -13,7 +13,7 @@ const HOLE = { shortestS: 0.01, longestS: 0.5, edgeS: 0.004, edgeUnderVoiceDb: 2
 const CLICK = { ownHops: 2, reachHops: toHops(0.024), overSurroundingsDb: 15, underVoiceDb: 3 };
 /** Mu-law stops just short of full scale, and resampling ripples a flat top. */
 const CLIPPED_SAMPLE = 31_000;
-const MAX_LISTED = 500;
+export const MAX_LISTED = 500;
 
 function holesIn(samples: Int16Array, { start_s, end_s }: Span, voicePower: number): Span[] {
   const floor = 32_768 * Math.sqrt(voicePower * dbToPower(-HOLE.floorUnderVoiceDb));

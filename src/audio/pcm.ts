@@ -10,8 +10,8 @@ export function toFloat(samples: Int16Array): Float32Array {
 export function toInt16(floats: Float32Array, gain = 1): Int16Array {
   const samples = new Int16Array(floats.length);
   for (let i = 0; i < floats.length; i++) {
-    const scaled = Math.round(floats[i]! * gain * FULL_SCALE);
-    samples[i] = Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, scaled));
+    const scaled = Math.floor(floats[i]! * gain * FULL_SCALE + 0.5);
+    samples[i] = Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, scaled | 0));
   }
   return samples;
 }

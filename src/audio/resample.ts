@@ -35,11 +35,15 @@ export class StreamResampler {
   }
 
   convert(samples: Int16Array): Int16Array {
-    if (!this.native || samples.length === 0) return samples;
+    return this.native ? this.convertFloats(toFloat(samples)) : samples;
+  }
+
+  convertFloats(samples: Float32Array): Int16Array {
+    if (!this.native || samples.length === 0) return toInt16(samples);
     this.samplesIn += samples.length;
     const due = Math.floor((this.samplesIn * this.toHz) / this.fromHz) - this.samplesOut;
     this.samplesOut += due;
-    const ready = concat([this.surplus, toInt16(this.native.resample(toFloat(samples)))]);
+    const ready = concat([this.surplus, toInt16(this.native.resample(samples))]);
     this.surplus = ready.subarray(due);
     if (ready.length >= due) return ready.subarray(0, due);
     return concat([new Int16Array(due - ready.length), ready]);

@@ -5,7 +5,7 @@ import { FILE_RATE_HZ } from '../audio/wav.ts';
 import { CallbackError, explain } from '../core/errors.ts';
 
 /** Small, as one piece of a well-compressed file is minutes of sound. */
-const PIECE_BYTES = 2 ** 16;
+const PIECE_BYTES = 2 ** 18;
 /** Some writers put a tag after the end that their header states. */
 const TRAILER_BYTES = 4096;
 const REMEDY = 'Give a WAV, MP3, Ogg or FLAC file. `ffmpeg -i FILE call.wav` converts others.';

@@ -8,6 +8,13 @@ import { toSamples } from '../core/time.ts';
 const PAIR_BYTES = 4;
 const PIECE_SAMPLES = toSamples(10);
 
+/** Returns how many samples it copied. */
+function copyChannel(stereo: Int16Array, channel: number, into: Int16Array): number {
+  const count = stereo.length >> 1;
+  for (let i = 0; i < count; i++) into[i] = stereo[2 * i + channel]!;
+  return count;
+}
+
 /** A call.wav, read in pieces so that a long one is never all in memory. */
 export class RecordingFile {
   constructor(private readonly path: string) {}
@@ -32,20 +39,14 @@ export class RecordingFile {
     }
   }
 
-  /** Fills `samples` with one side, from the sample `from` on. */
-  async readInto(samples: Int16Array, side: Side, from = 0): Promise<Int16Array> {
-    const channel = SIDES.indexOf(side);
-    let filled = 0;
-    for await (const stereo of this.pieces(from, from + samples.length)) {
-      for (let i = channel; i < stereo.length; i += 2) samples[filled++] = stereo[i]!;
-    }
-    return samples.subarray(0, filled);
-  }
-
   async read(side: Side, span?: Span): Promise<Int16Array> {
     const [from, to] = span
       ? [toSamples(span.start_s), toSamples(span.end_s)]
       : [0, await this.sampleCount()];
-    return this.readInto(new Int16Array(to - from), side, from);
+    const [samples, channel] = [new Int16Array(to - from), SIDES.indexOf(side)];
+    let filled = 0;
+    for await (const stereo of this.pieces(from, to))
+      filled += copyChannel(stereo, channel, samples.subarray(filled));
+    return samples.subarray(0, filled);
   }
 }

@@ -1,4 +1,4 @@
-import { concat, interleave, toInt16 } from '../audio/pcm.ts';
+import { concat, interleave } from '../audio/pcm.ts';
 import { StreamResampler } from '../audio/resample.ts';
 import { mixDown } from '../audio/wav.ts';
 import { CallbackError } from '../core/errors.ts';
@@ -18,7 +18,7 @@ async function* atOwnRate(path: string, asMono: boolean): AsyncGenerator<Int16Ar
   for await (const { channelData, sampleRate } of decodeFile(path)) {
     yield (asMono ? [mixDown(channelData)] : channelData).map((channel, i) => {
       resamplers[i] ??= new StreamResampler(sampleRate, SAMPLE_RATE_HZ);
-      return resamplers[i].convert(toInt16(channel));
+      return resamplers[i].convertFloats(channel);
     });
   }
 }

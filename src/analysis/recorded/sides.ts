@@ -20,8 +20,8 @@ const BACKGROUND_QUANTILE = 0.25;
 const NOISE = { underPeakDb: 10, shortestS: 0.05 };
 
 export interface TwoChannels {
-  /** What it gives may be changed, and is good only until the next read. So an hour is never in memory twice. */
-  read(side: Side): Promise<Int16Array>;
+  /** They may be changed. */
+  samples: Record<Side, Int16Array>;
   /** Silero's verdict on each 32 ms. */
   probabilitiesOf(samples: Int16Array): Promise<Float32Array>;
 }
@@ -32,6 +32,7 @@ export interface FoundSides {
   agent: Heard;
   /** Each with its level against the caller's loud syllables. */
   callerSounds: (Span & { levelDb: number })[];
+  callerVoiceDb: number;
   /** How far the caller's voice is over their background. */
   callerClearDb: number;
   /** Loud sound on the caller's channel that is no speech, such as keypad tones. */
@@ -52,8 +53,8 @@ function refuseMixed(path: EchoPath | undefined): void {
 }
 
 /** For each side that has the other's voice in it, what to keep of each block. */
-async function findBleed({ read }: TwoChannels): Promise<Partial<Record<Side, Float32Array>>> {
-  const levels = { caller: levelsOf(await read('caller')), agent: levelsOf(await read('agent')) };
+function findBleed({ caller, agent }: TwoChannels['samples']): Partial<Record<Side, Float32Array>> {
+  const levels = { caller: levelsOf(caller), agent: levelsOf(agent) };
   const [intoCaller, intoAgent] = [
     findEchoPath(levels.agent, levels.caller),
     findEchoPath(levels.caller, levels.agent),
@@ -64,7 +65,7 @@ async function findBleed({ read }: TwoChannels): Promise<Partial<Record<Side, Fl
   // A channel that holds mostly bleed seems to leak back too. The weaker leak is the true one, so it goes first.
   const isCallerFirst = intoCaller && (!intoAgent || intoCaller.gainDb < intoAgent.gainDb);
   const [first, second] = isCallerFirst ? (['caller', 'agent'] as const) : (['agent', 'caller'] as const);
-  const bands = { caller: measureBands(await read('caller')), agent: measureBands(await read('agent')) };
+  const bands = { caller: measureBands(caller), agent: measureBands(agent) };
   const shares = keptShares(bands[second], bands[first], isCallerFirst ? intoCaller : intoAgent!);
   const back = findEchoPath(
     levels[first].map((levelDb, block) => levelDb + powerToDb(shares[block] ?? 1)),
@@ -99,12 +100,13 @@ function callerSide({
   return {
     durationS: round3(toSeconds(samples.length)),
     callerSounds: sounds.map((sound) => ({ ...sound, levelDb: levelDbOf(sound) })),
+    callerVoiceDb: powerToDb(voicePower),
     callerClearDb: powerToDb(voicePower) - quantile(levelsDb, BACKGROUND_QUANTILE)!,
     callerNoises: noisesIn(levelsDb, sounds),
   };
 }
 
-function refuseUnrelated(caller: readonly Span[], agent: readonly Span[]): void {
+export function refuseUnrelated({ callerSounds: caller, agent: { sounds: agent } }: FoundSides): void {
   const sharedS = totalS(caller.flatMap((span) => clipSpans(agent, span)));
   const mostS = Math.max(totalS(caller), totalS(agent));
   if (mostS < MIN_SPEECH_TO_TELL_S || sharedS < MAX_SHARED_SPEECH * mostS) return;
@@ -115,14 +117,13 @@ function refuseUnrelated(caller: readonly Span[], agent: readonly Span[]): void 
 }
 
 export async function findSides(channels: TwoChannels, pauseS: number): Promise<FoundSides> {
-  const bleed = await findBleed(channels);
+  const bleed = findBleed(channels.samples);
   const ownSound = async (side: Side) => {
-    const samples = await channels.read(side);
+    const samples = channels.samples[side];
     if (bleed[side]) suppress(samples, bleed[side]);
     return { samples, probabilities: await channels.probabilitiesOf(samples) };
   };
   const caller = callerSide(await ownSound('caller'));
   const agent = findAgentSpeech({ ...(await ownSound('agent')), events: [], pauseS });
-  refuseUnrelated(caller.callerSounds, agent.sounds);
   return { ...caller, agent };
 }

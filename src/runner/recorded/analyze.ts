@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { explain } from '../../core/errors.ts';
 import { expectationsSchema } from '../../core/expectations.ts';
 import { thresholdsSchema } from '../../core/limits.ts';
@@ -21,6 +22,8 @@ import { Listener } from './listener.ts';
 
 /** Encoding takes longer than all else but words. This much of it is not noticed. */
 const MAX_PASSED_AUDIO_S = 600;
+/** Less is a few minutes at most, which is heard in one part. */
+const SHORT_FILE_BYTES = 2e6;
 const NOTICES = {
   hangUp: 'A recording does not show who hung up, so early_hangup was not checked.',
   noWords:
@@ -94,7 +97,8 @@ export async function analyzeRecordings(
     ...(hearsWords ? [] : [NOTICES.noWords]),
     ...(standard?.hadState ? [STATE_LEFT_OUT] : []),
   ];
-  const processCount = Math.min(calls.length, MOST_PROCESSES);
+  const processCount =
+    calls.length > 1 || statSync(calls[0]!.path).size > SHORT_FILE_BYTES ? MOST_PROCESSES : 1;
   const fetchOptions = { env: project.env, signal, onDownload: observer.download };
   const recordings = new Recordings(fetchOptions, calls.length);
   if (hearsWords) await recordings.models.fetchFor(planned.slice(0, 1));

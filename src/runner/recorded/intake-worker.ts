@@ -1,17 +1,21 @@
-import { type FoundSides, findSides } from '../../analysis/recorded/sides.ts';
+import { type Part, splitAtPauses } from '../../analysis/recorded/parts.ts';
+import { findSides } from '../../analysis/recorded/sides.ts';
 import { CallbackError } from '../../core/errors.ts';
-import type { Side } from '../../core/sides.ts';
-import { toSamples } from '../../core/time.ts';
+import type { Span } from '../../core/spans.ts';
+import { toSamples, toSeconds } from '../../core/time.ts';
 import { speechProbabilities } from '../../speech/silero.ts';
 import { RunFolder } from '../../store/run-folder.ts';
 import { type CallSource, stereoOf } from '../../store/two-sides.ts';
 
 const MAX_HOURS = 4;
 
-export interface IntakeTask {
+interface CallInRun {
   runPath: string;
   callId: string;
-  source: CallSource;
+}
+
+export interface PartTask extends CallInRun {
+  span: Span;
   pauseS: number;
   vadPath: string;
 }
@@ -34,15 +38,21 @@ async function convert(source: CallSource, run: RunFolder, callId: string): Prom
   await writer.finish();
 }
 
-/** Writes a user's recording into the run as call.wav, and finds the speech on each side of it. */
-export async function takeIn({ runPath, callId, source, pauseS, vadPath }: IntakeTask): Promise<FoundSides> {
+/** Writes a user's recording into the run as call.wav, and gives the parts in which to hear it. */
+export async function takeIn({
+  runPath,
+  callId,
+  source,
+}: CallInRun & { source: CallSource }): Promise<Span[]> {
   const run = new RunFolder(runPath);
   await convert(source, run, callId);
   const recording = run.recording(callId);
-  const room = new Int16Array(await recording.sampleCount());
-  const channels = {
-    read: (side: Side) => recording.readInto(room, side),
-    probabilitiesOf: (samples: Int16Array) => speechProbabilities(vadPath, samples),
-  };
-  return findSides(channels, pauseS);
+  return splitAtPauses(toSeconds(await recording.sampleCount()), (side, span) => recording.read(side, span));
+}
+
+export async function hearPart({ runPath, callId, span, pauseS, vadPath }: PartTask): Promise<Part> {
+  const recording = new RunFolder(runPath).recording(callId);
+  const [caller, agent] = await Promise.all([recording.read('caller', span), recording.read('agent', span)]);
+  const probabilitiesOf = (samples: Int16Array) => speechProbabilities(vadPath, samples);
+  return { span, found: await findSides({ samples: { caller, agent }, probabilitiesOf }, pauseS) };
 }

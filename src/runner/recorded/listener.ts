@@ -1,8 +1,9 @@
 import { withLiveWords, withWords } from '../../analysis/hear.ts';
 import { judgeAlone } from '../../analysis/judge.ts';
 import type { Phrase } from '../../analysis/recorded/caller-kinds.ts';
+import { joinParts } from '../../analysis/recorded/parts.ts';
 import { phrasesOf, recordOf } from '../../analysis/recorded/record.ts';
-import type { FoundSides } from '../../analysis/recorded/sides.ts';
+import { type FoundSides, refuseUnrelated } from '../../analysis/recorded/sides.ts';
 import { eventsOf } from '../../core/events.ts';
 import type { CallRecord } from '../../core/heard.ts';
 import type { Plan } from '../../core/plan.ts';
@@ -74,16 +75,16 @@ export class Listener {
   private async takeIn(plan: Plan, source: CallSource): Promise<FoundSides> {
     try {
       const vadPath = (await this.recordings.models.pathsOf('silero')).recording!;
-      const task = {
-        runPath: this.run.path,
-        callId: plan.id,
-        source,
-        pauseS: plan.same_turn_pause_s,
-        vadPath,
-      };
-      return await this.intake.run('takeIn', task);
+      const call = { runPath: this.run.path, callId: plan.id };
+      const spans = await this.intake.run('takeIn', { ...call, source });
+      const parts = spans.map((span) =>
+        this.intake.run('hearPart', { ...call, span, pauseS: plan.same_turn_pause_s, vadPath }),
+      );
+      const found = joinParts(await Promise.all(parts));
+      refuseUnrelated(found);
+      return found;
     } finally {
-      // It holds a whole side of a call, and the recogniser is about to need that memory.
+      // The recogniser is about to need its memory.
       if (--this.callsToTakeIn === 0) await this.close();
     }
   }
