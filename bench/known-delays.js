@@ -50,6 +50,7 @@ function makeCase(clips, { bed, rateHz = 16_000, ...line }, index, seed) {
     say: 'Sorry, say that again.',
   });
   const scenario = {
+    agent: `rate-${rateHz}`,
     caller: { voice: CALLER_VOICES[index % CALLER_VOICES.length], script: SCRIPT },
     chaos: { events: SCRIPT.map((_, i) => ({ barge_in: bargeIn(i + 1) })) },
   };
@@ -89,24 +90,14 @@ export function mostAtOnce() {
   };
 }
 
-/** `target` is every case's, or a function that gives each a target of its own. */
 export function projectFor(cases, target) {
-  const isShared = typeof target !== 'function';
-  const nameOf = ({ id, agent }) => (isShared ? `rate-${agent.rateHz}` : id);
-  const targets = cases.map((known) => [
-    nameOf(known),
-    { ...(isShared ? target : target(known)), sample_rate: known.agent.rateHz },
-  ]);
-  const scenarios = cases.map((known) => [
-    `scenarios/${known.id}.yaml`,
-    { ...known.scenario, agent: nameOf(known) },
-  ]);
+  const rates = cases.map(({ agent }) => [`rate-${agent.rateHz}`, { ...target, sample_rate: agent.rateHz }]);
   return makeProject({
     'callback.yaml': {
-      targets: Object.fromEntries(targets),
+      targets: Object.fromEntries(rates),
       cache_dir: join(REPOSITORY, '.callback', 'cache'),
     },
-    ...Object.fromEntries(scenarios),
+    ...Object.fromEntries(cases.map(({ id, scenario }) => [`scenarios/${id}.yaml`, scenario])),
   });
 }
 

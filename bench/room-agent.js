@@ -1,6 +1,6 @@
 // One case's agent for bench/rooms.js. It says when it is ready, and reports what it did when asked.
 import { once } from 'node:events';
-import { joinRooms, serverAt } from '../test/support/livekit.js';
+import { answerRoom, loadedLibrary } from '../test/support/livekit.js';
 import { playScript } from '../test/support/socket-agent.js';
 import { agentFor } from './known-delays.js';
 
@@ -12,6 +12,10 @@ const answer = (call) => {
   call.once('end', () => Object.assign(stay, { toMs: Date.now() }));
   playScript(call, agentFor([known], call.callId));
 };
-await joinRooms(serverAt(url), answer, { prefix: `callback-${known.id}` });
-process.on('message', () => process.send({ truths: known.truths, stays }));
+await loadedLibrary();
+process.on('message', ({ room }) => {
+  if (room) answerRoom({ url }, room, answer).catch(() => {});
+  else process.send({ truths: known.truths, stays });
+});
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 process.send('ready');

@@ -3,7 +3,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { quantile } from '../dist/src/core/quantile.js';
 import { callback } from '../test/support/cli.js';
-import { LIVEKIT_NEEDS, startLiveKit } from '../test/support/livekit.js';
+import { LIVEKIT_NEEDS, startLiveKit, watchRooms } from '../test/support/livekit.js';
 import {
   blameRow,
   callsOf,
@@ -15,6 +15,7 @@ import {
 } from './known-delays.js';
 
 const SCENARIOS = 6;
+const POLL_MS = 500;
 
 export default async function rooms({ seed, trials = 5 }) {
   if (LIVEKIT_NEEDS) throw new Error(`The LiveKit benchmark needs ${LIVEKIT_NEEDS}.`);
@@ -22,12 +23,7 @@ export default async function rooms({ seed, trials = 5 }) {
   const cases = (await makeCases([ROOM_LINE], seed)).slice(0, SCENARIOS);
   await renderLines(projectFor(cases, { url: 'ws://127.0.0.1' }));
   const server = await startLiveKit();
-  const targetOf = ({ id }) => ({
-    transport: 'livekit',
-    room_prefix: `callback-${id}`,
-    concurrency: callCount,
-  });
-  const cwd = projectFor(cases, targetOf);
+  const cwd = projectFor(cases, { transport: 'livekit', concurrency: callCount });
   await callback(['calibrate', '--transport', 'livekit'], { cwd, env: server.env });
   const agents = cases.map((known) => {
     const agent = fork(new URL('room-agent.js', import.meta.url), { serialization: 'advanced' });
@@ -35,14 +31,20 @@ export default async function rooms({ seed, trials = 5 }) {
     return agent;
   });
   await Promise.all(agents.map((agent) => once(agent, 'message')));
+  const handOver = ({ name, metadata }) => {
+    const index = cases.findIndex(({ id }) => JSON.parse(metadata).callback_call_id.startsWith(`${id}--`));
+    agents[index]?.send({ room: { name, metadata } });
+  };
+  const stopWatching = watchRooms(server, handOver, POLL_MS);
   // The agent's own delays go up to the strict limits, and the transport's come on top.
   await callback(['run', '--trials', String(trials), '--profile', 'typical', '--out', 'out'], {
     cwd,
     env: server.env,
   });
+  stopWatching();
   const stays = [];
   for (const [i, agent] of agents.entries()) {
-    agent.send('report');
+    agent.send({});
     const [report] = await once(agent, 'message');
     cases[i].truths = report.truths;
     stays.push(...report.stays);

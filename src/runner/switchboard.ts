@@ -6,6 +6,8 @@ import { usualConcurrency } from './concurrency.ts';
 
 /** Calls that all connect in one instant make both sides late. This also spreads their frames out. */
 const DIAL_GAP_MS = 13;
+/** A room takes about this long to join, and only then shows whether there is room for another. */
+const ROOM_GAP_MS = 600;
 const RECHECK_MS = 100;
 
 export interface Pace {
@@ -34,7 +36,7 @@ export class Switchboard {
   /** A call keeps its place until `place` resolves. Once the signal is aborted, no more are dialled. */
   async placeAll<Call extends { target: Target }>(
     calls: readonly Call[],
-    { concurrencyOf, gapMs = DIAL_GAP_MS }: Pace,
+    { concurrencyOf, gapMs = 0 }: Pace,
     place: (call: Call) => Promise<void>,
   ): Promise<void> {
     const targets = [...new Set(calls.map(({ target }) => target))];
@@ -43,10 +45,9 @@ export class Switchboard {
     );
     const shared = new PQueue({ concurrency: mostAtOnce(calls, { concurrencyOf }) });
     const admit = async (call: Call): Promise<void> => {
+      const leastGapMs = call.target.transport === 'livekit' ? ROOM_GAP_MS : DIAL_GAP_MS;
       const turn = this.nextTurn.then(() => this.awaitRoom(call.target));
-      this.nextTurn = turn.then(() =>
-        this.signal.aborted ? undefined : sleep(Math.max(gapMs, DIAL_GAP_MS)),
-      );
+      this.nextTurn = turn.then(() => (this.signal.aborted ? undefined : sleep(Math.max(gapMs, leastGapMs))));
       await turn;
       if (this.signal.aborted) return;
       this.liveCount++;

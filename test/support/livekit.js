@@ -21,10 +21,6 @@ export const LIVEKIT_NEEDS = [
   !isSealed && 'a network with no route out, from scripts/sealed',
 ].find(Boolean);
 
-export function serverAt(url) {
-  return { url, rooms: new RoomServiceClient(url, API_KEY, API_SECRET) };
-}
-
 /** A real server on loopback. `env` holds what Callback and agents need to reach it. */
 export async function startLiveKit() {
   const [port, mediaPort] = [await freePort(), await freePort()];
@@ -40,7 +36,8 @@ export async function startLiveKit() {
   // A port that was free a moment ago may have gone to another test.
   const [, portWasTaken] = await printed(/starting LiveKit server|(address already in use)/);
   if (portWasTaken) return startLiveKit();
-  const { url, rooms } = serverAt(`ws://127.0.0.1:${port}`);
+  const url = `ws://127.0.0.1:${port}`;
+  const rooms = new RoomServiceClient(url, API_KEY, API_SECRET);
   const stop = () => {
     child.kill('SIGKILL');
     return finished;
@@ -66,8 +63,13 @@ async function loadLibrary() {
   return rtc;
 }
 
-async function answerRoom(server, { name, metadata }, onCall, publishes) {
-  const rtc = await library;
+export function loadedLibrary() {
+  library ??= loadLibrary();
+  return library;
+}
+
+export async function answerRoom(server, { name, metadata }, onCall, publishes = true) {
+  const rtc = await loadedLibrary();
   const room = new rtc.Room();
   const { callback_call_id: callId, callback_run_id: runId } = JSON.parse(metadata);
   const call = Object.assign(new EventEmitter(), { room, callId, runId, rateHz: 16_000 });
@@ -100,25 +102,30 @@ async function answerRoom(server, { name, metadata }, onCall, publishes) {
   onCall(call);
 }
 
-/** An agent on the bare library that joins every room with `prefix`. Its calls are like those of `listenAs`. */
-export async function joinRooms(server, onCall, { prefix = 'callback', publishes = true } = {}) {
-  library ??= loadLibrary();
-  await library;
+/** Tells of each new room, until the function that it returns is called. */
+export function watchRooms(server, onRoom, pollMs = POLL_MS) {
   const seen = new Set();
   let isOpen = true;
   const watch = async () => {
-    for (; isOpen; await sleep(POLL_MS)) {
+    for (; isOpen; await sleep(pollMs)) {
       for (const room of await server.rooms.listRooms().catch(() => [])) {
-        if (seen.has(room.name) || !room.name.startsWith(`${prefix}-`)) continue;
+        if (!seen.has(room.name)) onRoom(room);
         seen.add(room.name);
-        // A caller may hang up before it is answered.
-        answerRoom(server, room, onCall, publishes).catch(() => {});
       }
     }
   };
   void watch();
-  const close = () => {
+  return () => {
     isOpen = false;
   };
+}
+
+/** An agent on the bare library that joins every room with `prefix`. Its calls are like those of `listenAs`. */
+export async function joinRooms(server, onCall, { prefix = 'callback', publishes = true } = {}) {
+  await loadedLibrary();
+  const close = watchRooms(server, (room) => {
+    // A caller may hang up before it is answered.
+    if (room.name.startsWith(`${prefix}-`)) answerRoom(server, room, onCall, publishes).catch(() => {});
+  });
   return { url: server.url, close };
 }
