@@ -7,7 +7,6 @@ import type { Run } from '../library/options.ts';
 import { markdownSummary } from '../report/markdown.ts';
 import { summary } from '../report/terminal.ts';
 import { findConfig } from '../scenario/project.ts';
-import { tuneCollector } from './collector.ts';
 import { interruptSignal } from './interrupt.ts';
 import { Progress } from './progress.ts';
 import { colors, command, openInBrowser, shellQuoted } from './terminal.ts';
@@ -22,7 +21,6 @@ export async function withProgress<Outcome>(
   work: (watch: { observer: Progress; signal: AbortSignal }) => Promise<Outcome>,
   observer = new Progress(),
 ): Promise<Outcome & { interrupted: boolean }> {
-  tuneCollector();
   const signal = interruptSignal();
   try {
     return { ...(await work({ observer, signal })), interrupted: signal.aborted };

@@ -1,4 +1,3 @@
-import logUpdate from 'log-update';
 import { isControl } from '../core/plan.ts';
 import type { CallResult, Level } from '../core/results.ts';
 import { printable } from '../core/text.ts';
@@ -7,6 +6,7 @@ import type { RunObserver } from '../runner/run-options.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
 import { colors, isInteractive } from './terminal.ts';
 
+const logUpdate = isInteractive ? (await import('log-update')).default : undefined;
 const REDRAW_MS = 200;
 const BAR_WIDTH = 24;
 const SHOWN_CALLS = 8;
@@ -73,15 +73,14 @@ export class Progress implements RunObserver {
   }
 
   log(line: string): void {
-    if (isInteractive) logUpdate.clear();
+    logUpdate?.clear();
     console.log(line);
   }
 
   stop(): void {
     clearInterval(this.timer);
-    if (!isInteractive) return;
-    logUpdate.clear();
-    logUpdate.done();
+    logUpdate?.clear();
+    logUpdate?.done();
   }
 
   protected logCall(line: string): void {
@@ -104,7 +103,7 @@ export class Progress implements RunObserver {
       ? [calls.length > 0 ? colors.dim(this.status) : `${spinner} ${this.status}`]
       : [];
     const lines = [...[...this.downloads.values()].map(bar), ...calls, ...status];
-    if (lines.length > 0) logUpdate(lines.join('\n'));
+    if (lines.length > 0) logUpdate?.(lines.join('\n'));
   }
 }
 

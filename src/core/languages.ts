@@ -1,8 +1,13 @@
+let languageNames: Intl.DisplayNames | undefined;
+
 /** A language's two-letter code, from a tag such as "es-MX" or its English name. `undefined` if it is neither. */
 export function languageCode(written: string): string | undefined {
   const tag = written.trim().toLowerCase();
+  // The list of names takes 30 ms to load, and most runs need no other language.
+  if (tag === 'en') return tag;
   const code = /^([a-z]{2})([-_][a-z\d]+)*$/.exec(tag)?.[1];
-  const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+  languageNames ??= new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+  const names = languageNames;
   if (code) return names.of(code) ? code : undefined;
   const letters = [...'abcdefghijklmnopqrstuvwxyz'];
   const codes = letters.flatMap((first) => letters.map((second) => first + second));

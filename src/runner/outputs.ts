@@ -2,7 +2,6 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Results } from '../core/results.ts';
 import { writeAtomically } from '../files.ts';
 import { htmlReport, type MediaSource } from '../report/html.ts';
-import { junitReport } from '../report/junit.ts';
 import { markdownSummary } from '../report/markdown.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 
@@ -15,6 +14,8 @@ function mediaOf(run: RunFolder): MediaSource {
 
 /** Writes the smaller files first, as CI needs them most and the disk may be filling up. */
 export async function writeReports(run: RunFolder, results: Results): Promise<void> {
+  // Its library is slow to load, and a run should dial first.
+  const { junitReport } = await import('../report/junit.ts');
   await writeAtomically(run.file('junit'), junitReport(results));
   await writeAtomically(run.file('summary'), markdownSummary(results));
   await writeAtomically(run.file('report'), htmlReport(results, await run.readYardstick(), mediaOf(run)));

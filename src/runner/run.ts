@@ -12,6 +12,7 @@ import type { Pace } from './switchboard.ts';
 /** Time for an agent that takes one call at a time to notice that the last has ended. */
 const RECOVERY_MS = 500;
 const ONE_AT_A_TIME = 'The agent turned some calls away as busy, so they were placed again, one at a time.';
+const NOTABLE_WAIT_MS = 5000;
 const NAMED_CALLS = 5;
 
 function limitNotices({ jobs }: Work, asked = 0): string[] {
@@ -64,10 +65,10 @@ export async function run(work: Work, options: RunOptions): Promise<FinishedRun>
     const byScenario = new Map(calls.map((call) => [call.plan.scenario, call]));
     const controls = ledger.controlPlans().map((plan) => ({ ...byScenario.get(plan.scenario)!, plan }));
     await placeAll(session, ledger, controls, pace);
-    const { heldBackAt } = session.switchboard;
-    if (heldBackAt !== undefined)
+    const { heldBackAt, waitedMs } = session.switchboard;
+    if (waitedMs > NOTABLE_WAIT_MS)
       ledger.notice(
-        `Some calls waited to be dialled, as Callback's own frames ran late with ${heldBackAt} calls up.`,
+        `Some calls waited to be dialled, as this machine could not keep time with more than ${heldBackAt} at once.`,
       );
   });
 }

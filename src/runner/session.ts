@@ -7,9 +7,11 @@ import { explain } from '../core/errors.ts';
 import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
 import { isControl, type Plan, soundKey } from '../core/plan.ts';
+import type { Target } from '../core/target.ts';
 import { Allowance, type Share } from './allowance.ts';
 import { encodeFindings, hearSuspects, judgeWithWords } from './follow-up.ts';
 import type { Job } from './jobs.ts';
+import { ProcessorUse } from './processor-use.ts';
 import { type ReadyCall, Rig } from './rig.ts';
 import type { RunOptions } from './run-options.ts';
 import { closeRun, type FinishedRun, type OpenRun } from './run-record.ts';
@@ -36,6 +38,7 @@ export class Session {
   private readonly faults = new AbortController();
   private readonly clock = new RealClock();
   private readonly lateness = new Lateness();
+  private readonly processorUse = new ProcessorUse();
   private readonly allowance: Allowance;
   private readonly rig: Rig;
   private saving: Promise<void> = Promise.resolve();
@@ -49,7 +52,7 @@ export class Session {
   ) {
     this.signal = AbortSignal.any([options.signal, this.faults.signal]);
     setMaxListeners(0, this.signal);
-    this.switchboard = new Switchboard(this.lateness, this.signal);
+    this.switchboard = new Switchboard(this.isStrained, this.signal);
     this.allowance = new Allowance(Object.keys(options.plugins?.checks ?? {}).length > 0);
     this.rig = new Rig(options.project, run, jobs, {
       callCount,
@@ -98,6 +101,9 @@ export class Session {
     await hearSuspects(this.run, this.rig.recordings);
     return turnedAway;
   }
+
+  private readonly isStrained = ({ transport }: Target): boolean =>
+    this.lateness.isRising(this.clock.nowMs()) || (transport === 'livekit' && this.processorUse.isFull());
 
   private readonly stop = (error: unknown): void => this.faults.abort(error);
 

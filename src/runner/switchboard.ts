@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import type { Lateness } from '../call/lateness.ts';
 import type { Target } from '../core/target.ts';
 import { usualConcurrency } from './concurrency.ts';
 
@@ -24,12 +23,14 @@ export function mostAtOnce(calls: readonly { target: Target }[], { concurrencyOf
 /** Decides when each call is dialled. */
 export class Switchboard {
   liveCount = 0;
-  /** The fewest calls that were up when one had to wait for Callback's own frames to be on time again. */
+  /** The most calls that were up while one had to wait for the machine. */
   heldBackAt: number | undefined;
+  /** How long dials have waited for it in all. */
+  waitedMs = 0;
   private nextTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly lateness: Pick<Lateness, 'isRising'>,
+    private readonly isStrained: (target: Target) => boolean,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -58,12 +59,9 @@ export class Switchboard {
 
   /** The usual few calls are not what makes a machine late, so those never wait. */
   private async awaitRoom(target: Target): Promise<void> {
-    while (
-      this.liveCount >= usualConcurrency(target) &&
-      this.lateness.isRising(performance.now()) &&
-      !this.signal.aborted
-    ) {
-      this.heldBackAt = Math.min(this.heldBackAt ?? this.liveCount, this.liveCount);
+    while (this.liveCount >= usualConcurrency(target) && this.isStrained(target) && !this.signal.aborted) {
+      this.heldBackAt = Math.max(this.heldBackAt ?? 0, this.liveCount);
+      this.waitedMs += RECHECK_MS;
       await sleep(RECHECK_MS);
     }
   }
