@@ -3,6 +3,8 @@ import { BaseSequencer } from 'vitest/node';
 
 /** A failure counts only if the frames were on time, so the tests that expect one get the processor to themselves. */
 const GROUPS = [
+  // Synthesis runs on two threads that spin while they wait for each other, so it is costly in a crowd.
+  { name: 'first', folders: 'first', maxWorkers: 1 },
   { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 3 },
   { name: 'paired', folders: 'paired', maxWorkers: 2 },
   { name: 'solo', folders: 'solo', maxWorkers: 1 },

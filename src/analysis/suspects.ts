@@ -55,9 +55,11 @@ export function suspectSpeech(call: Timeline, { findings }: CallResult): Stretch
   const { stretches, prompts } = call;
   const faults = findings.filter(({ verdict }) => verdict !== 'note');
   const lastBefore = (atS: number): Stretch[] => stretches.filter(({ end_s }) => end_s <= atS).slice(-1);
-  const atFault = faults.flatMap(({ at_s, end_s }) =>
-    stretches.filter((one) => touches(one, { start_s: at_s, end_s }, FINDING_REACH_S)),
-  );
+  // What the agent said last can excuse a fault, as a goodbye does a hang-up.
+  const atFault = faults.flatMap(({ at_s, end_s }) => [
+    ...lastBefore(at_s).flatMap((stretch) => turnUpTo(call, stretch)),
+    ...stretches.filter((one) => touches(one, { start_s: at_s, end_s }, FINDING_REACH_S)),
+  ]);
   const mayBeFillers = prompts
     .filter(({ kind, is_blind }) => kind === 'probe' || (is_blind && faults.length > 0))
     .flatMap(({ start_s }) => lastBefore(start_s));

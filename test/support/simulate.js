@@ -101,7 +101,11 @@ export function makePlan({
  * `recognize` stands in for the recogniser, with `isLive` during the call too.
  * `stalls` are times at which Callback's process cannot run.
  */
-export async function simulate(plan, agent = {}, { stalls = [], recognize = () => '', isLive = false } = {}) {
+export async function simulate(
+  plan,
+  agent = {},
+  { stalls = [], recognize = () => '', isLive = false, wordsAfterMs = 100, sparesWords } = {},
+) {
   const world = new SimulatedClock();
   const clock = world.withStalls(stalls);
   const [pieces, sent, keys] = [[], [], []];
@@ -132,9 +136,9 @@ export async function simulate(plan, agent = {}, { stalls = [], recognize = () =
   const vad = { push: (window, onResult) => onResult(probabilitiesOf(window)[0]), close() {} };
   const signal = new AbortController().signal;
   const placed = placeCall({
-    ...{ plan, clipOf, clock, dial, vad, signal },
+    ...{ plan, clipOf, clock, dial, vad, signal, sparesWords },
     recognize: (speech, onText) =>
-      clock.at(world.nowMs() + 100, () => onText(isLive ? recognize(speech) : '')),
+      clock.at(world.nowMs() + wordsAfterMs, () => onText(isLive ? recognize(speech) : '')),
     sink: (stereo) => pieces.push(stereo),
   });
   world.runAll();

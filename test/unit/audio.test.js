@@ -56,6 +56,25 @@ it('plays out as a queue drained one sample at a time would', () => {
   fc.assert(property, { numRuns: 300 });
 });
 
+it('keeps long audio whole as its buffer moves and grows, and peeks what it reads', () => {
+  const step = fc.record({ gap: fc.nat(90_000), length: fc.nat(150_000), kept: fc.nat(50_000) });
+  const property = fc.property(fc.array(step, { maxLength: 8 }), (steps) => {
+    const [playout, all] = [new Playout(), new Int16Array(2_000_000)];
+    let from = 0;
+    for (const [index, { gap, length, kept }] of steps.entries()) {
+      const [at, samples] = [playout.endSample + gap, new Int16Array(length).fill(index + 1)];
+      playout.push(samples, at);
+      all.set(samples, at);
+      const to = at + length + 500;
+      for (const got of [playout.read(from, to), playout.peek(from, to)])
+        expect(Buffer.compare(toBytes(got), toBytes(all.subarray(from, to)))).toBe(0);
+      from = Math.max(from, playout.endSample - kept);
+      playout.forgetBefore(from);
+    }
+  });
+  fc.assert(property, { numRuns: 60 });
+});
+
 describe.each([8000, 11_025, 22_050, 24_000, 44_100, 48_000])('resampling at %i Hz', (rateHz) => {
   it('keeps time and level there and back, within 2 ms', () => {
     const [up, down] = [new StreamResampler(16_000, rateHz), new StreamResampler(rateHz, 16_000)];
