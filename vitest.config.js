@@ -6,7 +6,7 @@ const GROUPS = [
   // Synthesis runs on two threads that spin while they wait for each other, so it is costly in a crowd.
   { name: 'first', folders: 'first', maxWorkers: 1 },
   { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 3 },
-  { name: 'paired', folders: 'paired', maxWorkers: 2 },
+  { name: 'spaced', folders: 'spaced', maxWorkers: 3 },
   { name: 'solo', folders: 'solo', maxWorkers: 1 },
 ];
 
@@ -21,11 +21,12 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.js'],
     sequence: { sequencer: ByPath },
-    projects: GROUPS.map(({ name, folders, maxWorkers }, groupOrder) => ({
+    projects: GROUPS.map(({ name, folders, maxWorkers }, index) => ({
       test: {
         name,
         include: [`test/${folders}/*.test.js`],
-        sequence: { groupOrder },
+        // Vitest runs a group 0 of one worker last.
+        sequence: { groupOrder: index + 1 },
         maxWorkers,
         maxConcurrency: 4,
         testTimeout: 240_000,

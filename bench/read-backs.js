@@ -30,8 +30,8 @@ export function judgeReadBacks(cases) {
   return judgeAll(cases, expectationsOf);
 }
 
-export default async function readBacks({ seed }) {
-  const judged = await judgeReadBacks(readBackCases('held-out', SENTENCES, seed));
+export default async function readBacks({ seed, trials = SENTENCES }) {
+  const judged = await judgeReadBacks(readBackCases('held-out', Number(trials), seed));
   const row = (name, side, verdicts, atMost) => {
     const counted = (wanted) =>
       judged.filter(({ readings }) => wanted.includes(VERDICTS[readings[side][0].outcome] ?? 'fail'));

@@ -38,7 +38,9 @@ function withTranscripts(saved: Results, records: readonly CallRecord[]): Result
   const heardIn = new Map(records.map(({ plan, heard }) => [plan.id, heard]));
   const calls = saved.calls.map((call) => {
     const stretches = heardIn.get(call.id)?.stretches;
-    return stretches ? { ...call, speech: { ...call.speech, agent: stretches.map(describeSpeech) } } : call;
+    return stretches && call.speech.agent.some(({ untranscribed }) => untranscribed)
+      ? { ...call, speech: { ...call.speech, agent: stretches.map(describeSpeech) } }
+      : call;
   });
   return { ...saved, calls, notices: saved.notices.filter((notice) => notice !== AUDIO_LATER) };
 }
