@@ -15,9 +15,8 @@ function latestMs(trials: readonly JudgedCall[]): number {
 }
 
 /** Why Callback itself did not put the load on that it should have. */
-function whyNotHeld({ concurrency, peak }: Stage, trials: readonly JudgedCall[]): string | undefined {
+export function whyNotHeld({ concurrency, peak }: Stage, lateMs: number): string | undefined {
   const remedy = 'Use a larger or a quieter machine.';
-  const lateMs = latestMs(trials);
   if (lateMs > MAX_FRAME_LATE_P99_MS)
     return `Callback's own frames were ${Math.round(lateMs)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms). ${remedy}`;
   return peak < concurrency
@@ -59,7 +58,7 @@ function judgeStage(
   const dropped = trials.filter(
     ({ end, result }) => hasAnswered && DROPPED_ENDS.includes(end) && !OUR_SHORTAGE.test(result.reason!),
   );
-  const scenarios = own.map((judged) => underLoad(judged, dropped, whyNotHeld(stage, trials)));
+  const scenarios = own.map((judged) => underLoad(judged, dropped, whyNotHeld(stage, latestMs(trials))));
   const latenciesS = trials.flatMap(
     ({ timeline }) => timeline?.replies.map(({ latencyS }) => latencyS) ?? [],
   );

@@ -1,6 +1,7 @@
+import { whyNotHeld } from '../analysis/load.ts';
 import { CallbackError } from '../core/errors.ts';
 import { callId } from '../core/plan.ts';
-import type { Stage } from '../core/results.ts';
+import type { Level, Stage } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
 import type { Work } from './jobs.ts';
@@ -63,6 +64,11 @@ function callsAt<Call extends { plan: Draft }>(
   ).flat();
 }
 
+function isWorthGoingOn(level: Level, { keepsGoing }: Ramp): boolean {
+  if (level.verdict === 'fail') return keepsGoing;
+  return level.latency_p95_s !== null && !whyNotHeld(level, level.frame_late_p99_ms);
+}
+
 /**
  * Calls an agent with more and more calls at once. `work` has one call for each scenario. Nothing is placed again,
  * as a second try would meet another load.
@@ -94,8 +100,7 @@ export async function load(work: Work, ramp: Ramp, options: RunOptions): Promise
       });
       const level = ledger.results(false).load!.levels.at(-1)!;
       options.observer.levelFinished(level);
-      const goesOn = level.verdict === 'fail' ? ramp.keepsGoing : level.verdict !== 'not_run';
-      if (!goesOn || session.signal.aborted) return;
+      if (!isWorthGoingOn(level, ramp) || session.signal.aborted) return;
     }
   });
 }

@@ -75,6 +75,9 @@ export function LoadChart({
             </text>
           </g>
         )}
+        <text x={LEFT - 6} y={height - 4} text-anchor="end">
+          at once
+        </text>
         {levels.map(({ concurrency }, index) => (
           <text key={concurrency} x={x(index)} y={height - 4} text-anchor="middle">
             {concurrency}

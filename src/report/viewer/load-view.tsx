@@ -15,7 +15,7 @@ const FAILURES: Series[] = [
   { name: 'failed a check', tone: 'fail', read: ({ failed, calls }) => (100 * failed) / calls },
 ];
 const LATENESS: Series[] = [
-  { name: 'p99 of the latest call', tone: 'own', read: (level) => level.frame_late_p99_ms },
+  { name: 'p99 in the worst call', tone: 'own', read: (level) => level.frame_late_p99_ms },
 ];
 
 export function LoadView({ load, onOpen }: { load: Load; onOpen(level: Level): void }): JSX.Element {
