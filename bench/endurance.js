@@ -5,7 +5,7 @@ import { answerWith } from '../test/support/socket-agent.js';
 import { agentFor, blameRow, callsOf, makeCases, projectFor, renderLines } from './known-delays.js';
 import { watched } from './watch.js';
 
-const HOUR_LINES = 440;
+const HOUR_LINES = 485;
 const MAX_GROWTH_PERCENT = 10;
 
 async function runOf(seed, scenarioOf, flags) {

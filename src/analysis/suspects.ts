@@ -1,6 +1,7 @@
 import type { Stretch } from '../core/heard.ts';
 import type { CallResult, Metrics } from '../core/results.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
+import { hasOddRate } from './checks/audio-damage.ts';
 import { turnUpTo } from './conversation.ts';
 import { soundsCut } from './cut-evidence.ts';
 import type { Reaction } from './reaction.ts';
@@ -53,6 +54,7 @@ function unprompted({ stretches, prompts, inQuiet, effects }: Timeline): Stretch
 /** The speech whose words could change a call's verdict, or would show a reader what went wrong. */
 export function suspectSpeech(call: Timeline, { findings }: CallResult): Stretch[] {
   const { stretches, prompts } = call;
+  if (hasOddRate(call)) return stretches;
   const faults = findings.filter(({ verdict }) => verdict !== 'note');
   const lastBefore = (atS: number): Stretch[] => stretches.filter(({ end_s }) => end_s <= atS).slice(-1);
   // What the agent said last can excuse a fault, as a goodbye does a hang-up.
@@ -67,6 +69,11 @@ export function suspectSpeech(call: Timeline, { findings }: CallResult): Stretch
   return [
     ...atFault.flatMap((stretch) => [neighbour(stretch, -1), stretch].flat()),
     ...mayBeFillers,
+    // What follows a filler is no check-in.
+    ...call.silences.flatMap(({ t_s, end_s }) => [
+      ...lastBefore(t_s),
+      ...stretches.filter((one) => touches(one, { start_s: t_s, end_s })),
+    ]),
     ...unprompted(call).flatMap((stretch) => [neighbour(stretch, -1), stretch].flat()),
     ...doubtfulStops(call).flatMap((stretch) => [turnUpTo(call, stretch), neighbour(stretch, 1)].flat()),
   ];

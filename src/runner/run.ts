@@ -68,7 +68,7 @@ export async function run(work: Work, options: RunOptions): Promise<FinishedRun>
     const { heldBackAt, waitedMs } = session.switchboard;
     if (waitedMs > NOTABLE_WAIT_MS)
       ledger.notice(
-        `Some calls waited to be dialled, as this machine could not keep time with more than ${heldBackAt} at once.`,
+        `Dialling waited ${Math.round(waitedMs / 1000)} s in all for this machine to keep time again, with up to ${heldBackAt} calls at once.`,
       );
   });
 }

@@ -168,6 +168,11 @@ describe('audio_damage', () => {
     expect(await damageOf(clipped)).toEqual([expect.stringMatching(/^fail: .*full scale/)]);
   });
 
+  it('only notes a rare click in much speech', async () => {
+    const long = speech(40).map((sample, i) => (i % 200_000 === 100_000 ? 32_000 : sample));
+    expect(await damageOf(long)).toEqual([expect.stringMatching(/^note: .*3 clicks/)]);
+  });
+
   it('fails a voice that is slow and arrives at another rate, but not one that is only slow', async () => {
     const slow = { recognize: () => 'We will be happy to see you.' };
     const atItsOwnPace = (clock, line) => {

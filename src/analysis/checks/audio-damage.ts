@@ -12,7 +12,8 @@ const NOTED_GAPS = 5;
 /** A stall or jitter of ours can starve an agent that sends a frame for each that it gets. */
 const OUR_FAULT_REACH_S = 0.3;
 const REACTION_S = 1;
-const MIN_CLICKS = 3;
+/** A hard consonant can pass for a click now and then, so a long call has a few. */
+const CLICKS = { least: 3, everySpeechS: 10 };
 const MAX_CLIPPED_SHARE = 0.01;
 /** Past the first of these no voice speaks. Past the second, one does only if the other measure is ordinary. */
 const PITCH_HZ = { low: [62, 82], high: [400, 290] } as const;
@@ -58,12 +59,25 @@ function gapDamage(call: Timeline, allowed: number): Damage[] {
   return [{ verdict, at_s: gaps[0]!.start_s, end_s: gaps[0]!.end_s, message, usual_cause: CAUSES.gaps }];
 }
 
-function sampleDamage({ clicks_s: clicksS, clipped_share, clipped_at_s }: Quality): Damage[] {
+function sampleDamage(
+  { sounds }: Timeline,
+  { clicks_s: clicksS, clipped_share, clipped_at_s }: Quality,
+): Damage[] {
   const damage: Damage[] = [];
-  const add = (atS: number, message: string, usual_cause: string): void =>
-    void damage.push({ verdict: 'fail', at_s: atS, end_s: atS, message, usual_cause });
-  if (clicksS.length >= MIN_CLICKS) {
-    add(clicksS[0]!, `The agent's audio has ${clicksS.length} clicks as loud as its voice.`, CAUSES.clicks);
+  const add = (
+    atS: number,
+    message: string,
+    usual_cause: string,
+    verdict: Damage['verdict'] = 'fail',
+  ): void => void damage.push({ verdict, at_s: atS, end_s: atS, message, usual_cause });
+  if (clicksS.length >= CLICKS.least) {
+    const verdict = clicksS.length >= totalS(sounds) / CLICKS.everySpeechS ? 'fail' : 'note';
+    add(
+      clicksS[0]!,
+      `The agent's audio has ${clicksS.length} clicks as loud as its voice.`,
+      CAUSES.clicks,
+      verdict,
+    );
   }
   if (clipped_share > MAX_CLIPPED_SHARE) {
     const message = `The agent's voice is distorted: ${percent(clipped_share)} of it is at full scale (limit ${percent(MAX_CLIPPED_SHARE)}).`;
@@ -77,6 +91,13 @@ function rateByPace({ ended: { pace }, plan }: Timeline): number | undefined {
   const rateHz = (pace ?? 1) * plan.sample_rate;
   const usual = USUAL_RATES_HZ.find((candidate) => Math.abs(rateHz / candidate - 1) < PACE_TOLERANCE);
   return usual === plan.sample_rate ? undefined : usual;
+}
+
+/** Whether the sound has one sign of a wrong sample rate, so that the speed of the words could be the second. */
+export function hasOddRate(call: Timeline): boolean {
+  const pitchHz = call.quality?.pitch_hz;
+  if (!pitchHz) return false;
+  return pitchHz < DRAWL.pitchHz || pitchHz > PITCH_HZ.high[1] || rateByPace(call) !== undefined;
 }
 
 /** A deep voice or a slow one is a choice. It takes two signs that agree, or a pitch that no voice has. */
@@ -117,7 +138,7 @@ export const audioDamage: Check = (calls, limits) => {
     const damage = [
       ...rateDamage(call, call.quality!),
       ...gapDamage(call, limits.audio_gaps),
-      ...sampleDamage(call.quality!),
+      ...sampleDamage(call, call.quality!),
     ];
     return damage.map((finding) => ({ call: call.plan.id, ...finding }));
   });
