@@ -1,7 +1,8 @@
 import { cpus } from 'node:os';
 
 const WINDOW_MS = 400;
-const FULL_SHARE = 0.8;
+/** Our own niced workers get a share too, so the machine is full well before this reaches 1. */
+const FULL_SHARE = 0.6;
 
 function timesNow(): { busyMs: number; allMs: number } {
   const times = cpus().map((core) => core.times);
