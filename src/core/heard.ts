@@ -55,7 +55,7 @@ export const heardSchema = z.object({
 });
 export type Heard = z.infer<typeof heardSchema>;
 
-export function lacksWords({ stretches }: Pick<Heard, 'stretches'>): boolean {
+export function lacksWords({ stretches }: { stretches: Pick<Stretch, 'untranscribed'>[] }): boolean {
   return stretches.some(({ untranscribed }) => untranscribed);
 }
 

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describeSpeech } from '../analysis/describe.ts';
-import type { CallRecord } from '../core/heard.ts';
-import { isControl } from '../core/plan.ts';
+import { type CallRecord, lacksWords } from '../core/heard.ts';
 import type { Results } from '../core/results.ts';
 import { AUDIO_LATER } from '../report/wording.ts';
 import type { FetchOptions } from '../speech/model-cache.ts';
@@ -12,15 +11,23 @@ import { writeReports } from './outputs.ts';
 import { Recordings } from './recordings.ts';
 import { eachCall, plannedIn, storedCallIds, storedRecord } from './stored-calls.ts';
 
-/** Gives each call all of its words, and its report audio. */
-function completeCalls(run: RunFolder, saved: Results, recordings: Recordings): Promise<CallRecord[]> {
-  return eachCall(storedCallIds(run, saved), async (id) => {
+/** Gives the calls their report audio, and resolves to the records of those that lacked words or a verdict. */
+async function completeCalls(run: RunFolder, saved: Results, recordings: Recordings): Promise<CallRecord[]> {
+  const lacking = saved.calls.filter(
+    ({ id, speech }) => lacksWords({ stretches: speech.agent }) && run.has(id, 'recording'),
+  );
+  const ids = saved.complete ? lacking.map(({ id }) => id) : storedCallIds(run, saved);
+  const records = await eachCall(ids, async (id) => {
     const stored = await storedRecord(run, id, recordings);
     const record = await recordings.withWords(run, stored);
     if (record.heard !== stored.heard) await run.writeHeard(id, record.heard);
-    if (!isControl(id)) await recordings.ensureMedia(run, id);
     return record;
   });
+  await eachCall(
+    saved.calls.map(({ id }) => id),
+    (id) => recordings.ensureMedia(run, id),
+  );
+  return records;
 }
 
 /** Judges the calls that a crashed run left on disk. */
@@ -38,9 +45,7 @@ function withTranscripts(saved: Results, records: readonly CallRecord[]): Result
   const heardIn = new Map(records.map(({ plan, heard }) => [plan.id, heard]));
   const calls = saved.calls.map((call) => {
     const stretches = heardIn.get(call.id)?.stretches;
-    return stretches && call.speech.agent.some(({ untranscribed }) => untranscribed)
-      ? { ...call, speech: { ...call.speech, agent: stretches.map(describeSpeech) } }
-      : call;
+    return stretches ? { ...call, speech: { ...call.speech, agent: stretches.map(describeSpeech) } } : call;
   });
   return { ...saved, calls, notices: saved.notices.filter((notice) => notice !== AUDIO_LATER) };
 }
