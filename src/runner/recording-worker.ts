@@ -5,12 +5,7 @@ import { writeAtomically } from '../files.ts';
 import { encodeMedia } from '../report/media.ts';
 import { sessionFor } from '../speech/onnx.ts';
 import { speechProbabilities } from '../speech/silero.ts';
-import { RunFolder } from '../store/run-folder.ts';
-
-export interface CallInRun {
-  runPath: string;
-  callId: string;
-}
+import { type CallInRun, RunFolder } from '../store/run-folder.ts';
 
 export interface ListenTask extends CallInRun {
   events: CallEvent[];

@@ -25,6 +25,7 @@ function limitNotices({ jobs }: Work, asked = 0): string[] {
 }
 
 async function placeAll(session: Session, ledger: Ledger, calls: ReadyCall[], pace: Pace): Promise<void> {
+  if (calls.length === 0) return;
   const turnedAway = await session.place(calls, { ...pace, returnsBusy: true });
   if (turnedAway.length === 0) return;
   ledger.notice(ONE_AT_A_TIME);

@@ -1,11 +1,9 @@
 import type { Side } from '../core/sides.ts';
 import type { Span } from '../core/spans.ts';
 import { type Recognizer, recognize } from '../speech/recognizer.ts';
-import { RunFolder } from '../store/run-folder.ts';
+import { type CallInRun, RunFolder } from '../store/run-folder.ts';
 
-export interface SpanTask {
-  runPath: string;
-  callId: string;
+export interface SpanTask extends CallInRun {
   side: Side;
   span: Span;
   recognizer: Recognizer;

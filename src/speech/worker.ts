@@ -30,7 +30,7 @@ export interface TaskOptions {
  * Native code lives only in these, so that its crash cannot take the run's exit code with it.
  */
 export class Worker<Module extends Tasks<Module>> {
-  readonly options: Required<WorkerOptions>;
+  private readonly options: Required<WorkerOptions>;
   private readonly queue: PQueue;
   private readonly scratch = scratchPath();
   private pool: Tinypool | undefined;

@@ -26,6 +26,12 @@ export const RUN_FILES = {
   agentLogs: 'agent-logs',
 };
 
+/** How a worker process is told which call to read. */
+export interface CallInRun {
+  runPath: string;
+  callId: string;
+}
+
 /** The copy shares its blocks with the original, where the file system can. */
 async function copy(from: string, to: string): Promise<void> {
   if (existsSync(from))

@@ -4,15 +4,10 @@ import { CallbackError } from '../../core/errors.ts';
 import type { Span } from '../../core/spans.ts';
 import { toSamples, toSeconds } from '../../core/time.ts';
 import { speechProbabilities } from '../../speech/silero.ts';
-import { RunFolder } from '../../store/run-folder.ts';
+import { type CallInRun, RunFolder } from '../../store/run-folder.ts';
 import { type CallSource, stereoOf } from '../../store/two-sides.ts';
 
 const MAX_HOURS = 4;
-
-interface CallInRun {
-  runPath: string;
-  callId: string;
-}
 
 export interface PartTask extends CallInRun {
   span: Span;
