@@ -1,10 +1,10 @@
-import type { Stretch } from '../core/heard.ts';
+import { lacksWords, type Stretch } from '../core/heard.ts';
 import type { CallResult, Metrics } from '../core/results.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
 import { hasOddRate } from './checks/audio-damage.ts';
 import { turnUpTo } from './conversation.ts';
 import { soundsCut } from './cut-evidence.ts';
-import type { Reaction } from './reaction.ts';
+import { landedOnly, type Reaction } from './reaction.ts';
 import { SHORTEST_CHECK_IN_S } from './silences.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -34,10 +34,17 @@ function isPlain({ stretches, bargeIns }: Timeline, reaction: Reaction): boolean
 }
 
 /** The speech that a disturbance met, where it takes words, or another call, to tell a stop from an end. */
-export function doubtfulStops(call: Timeline): Stretch[] {
+function doubtfulStops(call: Timeline): Stretch[] {
   return [...call.bargeIns, ...call.backchannels]
     .filter((reaction) => !isPlain(call, reaction))
     .flatMap(({ utterance }) => call.stretches.filter((one) => touches(one, utterance, FINDING_REACH_S)));
+}
+
+/** The speech that is compared with other calls. Only a call with all its words can show stale speech after a plain stop. */
+export function stopsToCompare(call: Timeline): Stretch[] {
+  const yields = lacksWords(call) ? [] : landedOnly(call.bargeIns);
+  const stopped = call.stretches.filter(({ end_s }) => yields.some(({ stopS }) => stopS === end_s));
+  return [...doubtfulStops(call), ...stopped];
 }
 
 /** Speech that nothing but a cough, noise or its own echo can have set off. */

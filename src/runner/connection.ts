@@ -19,7 +19,7 @@ export interface ConnectionOptions {
 
 /** One target for the length of a run: its process if Callback starts it, and the transport that calls it. */
 export class Connection {
-  private readonly dialOptions: DialOptions;
+  private dialOptions: DialOptions;
   private readonly process: AgentProcess;
   private transport: Transport | undefined;
   private hasBeenHeard = false;
@@ -37,6 +37,11 @@ export class Connection {
     return this.process.output;
   }
 
+  /** As the agent is told it. */
+  get runId(): string {
+    return this.dialOptions.runId;
+  }
+
   async open(): Promise<void> {
     const { env, signal, onFault } = this.options;
     if (this.target.launch) this.target = await this.process.start(env, signal, onFault);
@@ -45,6 +50,13 @@ export class Connection {
   }
 
   readonly dial: Dial = (callId, listener) => this.transport!.dial(callId, listener);
+
+  /** From now on the agent is told another run id, so that what a call saved is not taken for its second try's. */
+  async startOver(): Promise<void> {
+    await this.transport!.close();
+    this.dialOptions = { ...this.dialOptions, runId: `${this.options.runId}-again` };
+    this.transport = await openTransport(this.target, this.dialOptions);
+  }
 
   /** Tries the other protocols on the agent, once however often it is asked. */
   guessProtocol(): Promise<TransportName | undefined> {

@@ -3,7 +3,7 @@ import { controlPlansFor } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, type JudgedScenario, judgeScenario } from '../analysis/judge.ts';
 import { judgeLoad } from '../analysis/load.ts';
 import { withRegressions } from '../analysis/regression.ts';
-import { doubtfulStops, suspectSpeech } from '../analysis/suspects.ts';
+import { stopsToCompare, suspectSpeech } from '../analysis/suspects.ts';
 import type { Yardstick } from '../core/baseline.ts';
 import { type CallRecord, lacksWords } from '../core/heard.ts';
 import { isControl, type Plan } from '../core/plan.ts';
@@ -125,7 +125,7 @@ export class Ledger {
     for (const { result, timeline } of scenarios.flatMap(({ trials }) => trials)) {
       if (!timeline) continue;
       spans.get(result.id)?.push(...suspectSpeech(timeline, result));
-      const witnesses = doubtfulStops(timeline).flatMap((stop) => judge.controls.witnessesOf(timeline, stop));
+      const witnesses = stopsToCompare(timeline).flatMap((stop) => judge.controls.witnessesOf(timeline, stop));
       for (const { callId, span } of witnesses) spans.get(callId)?.push(span);
     }
     return lacking.map((record) => ({ record, spans: spans.get(record.plan.id)! }));

@@ -104,7 +104,7 @@ export class Rig {
     if (!plan.expect.state || !stateSource || !isWorthExamining(record)) return record;
     const asking = {
       plan,
-      runId: this.run.runId,
+      runId: connection.runId,
       target: connection.target,
       env: this.project.env,
       signal: this.options.signal,

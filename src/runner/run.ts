@@ -40,9 +40,10 @@ async function placeSpoiledAgain(
   pace: Pace,
 ): Promise<void> {
   const ids = ledger.spoiledIds();
-  // What the first try saved has the same ids, and would be taken for the second's.
-  const spoiled = calls.filter(({ plan }) => ids.has(plan.id) && !plan.expect.state);
+  const spoiled = calls.filter(({ plan }) => ids.has(plan.id));
   if (spoiled.length === 0 || session.signal.aborted) return;
+  const saving = spoiled.filter(({ plan }) => plan.expect.state).map(({ connection }) => connection);
+  for (const connection of new Set(saving)) await connection.startOver();
   const names = spoiled.slice(0, NAMED_CALLS).map(({ plan }) => plan.id);
   const more = spoiled.length > NAMED_CALLS ? ` and ${spoiled.length - NAMED_CALLS} more` : '';
   ledger.notice(`Placed again, as Callback itself was late the first time: ${names.join(', ')}${more}.`);
