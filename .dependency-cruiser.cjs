@@ -26,7 +26,8 @@ const MAY_IMPORT = {
   store: ['audio'],
   report: ['audio'],
   runner: BELOW_RUNNER,
-  library: ['chaos', 'analysis', 'scenario', 'store', 'report', 'runner'],
+  hunt: [...BELOW_RUNNER, 'runner'],
+  library: ['chaos', 'analysis', 'scenario', 'store', 'report', 'runner', 'hunt'],
 };
 const PURE = '^src/(core|audio|words|chaos|callers|analysis)/';
 

@@ -23,6 +23,8 @@ const BENCHMARKS = [
   'overlaps',
   'recordings',
   'report',
+  'races',
+  'hunts',
 ];
 const options = {
   seed: { type: 'string', default: '1' },

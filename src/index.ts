@@ -8,9 +8,19 @@ export type {
   CustomTransport,
   HeardCall,
 } from './core/plugins.ts';
-export type { CallResult, Finding, Level, Results, ScenarioResult, Verdict } from './core/results.ts';
+export type {
+  CallResult,
+  Finding,
+  FoundBug,
+  Level,
+  Margin,
+  Results,
+  ScenarioResult,
+  Verdict,
+} from './core/results.ts';
 export { assertPassed } from './library/assert.ts';
 export type { CallOptions } from './library/choose-work.ts';
+export { type HuntOptions, hunt } from './library/hunt.ts';
 export { type LoadOptions, load } from './library/load.ts';
 export { merge } from './library/merge.ts';
 export type { Run } from './library/options.ts';

@@ -1,5 +1,6 @@
 import type { Stretch } from '../core/heard.ts';
 import { totalS } from '../core/spans.ts';
+import { isFiller } from '../core/stock-phrases.ts';
 import { words } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
 import type { Controls } from './controls.ts';
@@ -20,6 +21,12 @@ const TALKED_THROUGH_S = 0.2;
 const SURE_RESTART_WORDS = 5;
 /** An agent that waits for a transcript stops later than most. So late, only a clear shows that it was a stop. */
 const LATE_REACTION_S = 2.5;
+/** After a sound has ended, an agent that paused for it needs this long to show that it goes on. */
+const TIME_TO_GO_ON_S = 1;
+
+function isBargeInAt({ prompts }: Conversation, atS: number): boolean {
+  return prompts.some(({ start_s, kind }) => start_s === atS && kind === 'barge_in');
+}
 
 /** Silence is no proof of a stop: speakers breathe and sentences end. */
 function wasCut(
@@ -46,7 +53,9 @@ function changedSubject(
 ): boolean {
   const clears = conversation.clears.filter(({ t_s }) => t_s > stopped.start_s && t_s <= after[0]!.start_s);
   const droppedS = clears.reduce((sum, clear) => sum + clear.dropped_speech_s, 0);
-  const wasHeardOut = after.at(-1)!.end_s < nextPromptS(conversation, stopped.start_s) - END_OF_CALL_S;
+  const untilS = nextPromptS(conversation, stopped.start_s);
+  // A barge-in may come in any pause, with more of the reply to follow.
+  const wasHeardOut = after.at(-1)!.end_s < untilS - END_OF_CALL_S && !isBargeInAt(conversation, untilS);
   if (wasHeardOut && stopped.ending === 'cleared' && totalS(after) < droppedS / 2) return true;
   const usual = controls.usualWords(conversation, stopped);
   const said = words(textOf(after));
@@ -55,6 +64,20 @@ function changedSubject(
     said.length >= 3 &&
     said.filter((word) => usual.includes(word)).length < said.length / 2
   );
+}
+
+/** The part of a pause that the agent would have made anyway, or spent on the caller's further sounds. */
+function excusedS(
+  conversation: Conversation,
+  controls: Controls,
+  utterance: Utterance,
+  [stopped, next]: [Stretch, Stretch],
+): number {
+  if (isFiller(stopped.text)) return next.start_s - stopped.end_s;
+  const further = conversation.asides.filter(
+    ({ start_s }) => start_s > utterance.start_s && start_s < Math.min(next.start_s, utterance.end_s + TIME_TO_GO_ON_S),
+  );
+  return controls.usualPauseS(conversation, stopped) + (further.at(-1) ?? utterance).end_s - utterance.end_s;
 }
 
 export function reactionToBackchannel(
@@ -66,13 +89,19 @@ export function reactionToBackchannel(
   if (typeof index === 'string') return { utterance, landed: false, reason: index };
   const untilS = nextPromptS(conversation, utterance.start_s);
   const rest = conversation.stretches.slice(index).filter(({ start_s }) => start_s < untilS);
+  const nextAsideS =
+    conversation.asides.find(({ start_s }) => start_s > utterance.start_s)?.start_s ?? untilS;
 
   for (const [i, stopped] of rest.entries()) {
-    // A stop after the caller's next words, or with the end of the call, has that as its cause.
-    if (stopped.end_s > Math.min(untilS - END_OF_CALL_S, utterance.end_s + LATE_REACTION_S)) break;
+    // A stop after the caller's next sound, or with the end of the call, has that as its cause.
+    if (stopped.end_s > Math.min(untilS - END_OF_CALL_S, nextAsideS, utterance.end_s + LATE_REACTION_S))
+      break;
     const next = rest[i + 1];
     if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
+    const isWaiting = untilS < utterance.end_s + TIME_TO_GO_ON_S || isFiller(stopped.text);
+    if (!next && isWaiting && isBargeInAt(conversation, untilS))
+      return { utterance, landed: false, reason: 'the caller cut in before the agent could go on' };
     const yieldS = round3(stopped.end_s - utterance.start_s);
     const measured = { utterance, landed: true, stopS: stopped.end_s, yieldS, doubtS: 0 } as const;
     if (!next || changedSubject(conversation, controls, stopped, rest.slice(i + 1)))
@@ -83,7 +112,7 @@ export function reactionToBackchannel(
       ...measured,
       outcome,
       pauseS: pause.end_s - pause.start_s,
-      doubtS: conversation.line.doubtS(pause, 0),
+      doubtS: conversation.line.doubtS(pause, 0) + excusedS(conversation, controls, utterance, [stopped, next]),
     };
   }
   if (rest.at(-1)!.end_s < utterance.end_s + TALKED_THROUGH_S)

@@ -24,7 +24,7 @@ interface Version {
   /** Whether the caller made no sound in it, so that it paused there by itself. */
   undisturbed: boolean;
   /** The agent's next speech. */
-  next?: { pauseS: number; lengthS: number; opening: string };
+  next?: { pauseS: number; lengthS: number; opening: string; isUnprompted: boolean };
 }
 
 /** Names a point in a conversation: the same agent, after the same words from the caller. */
@@ -33,11 +33,12 @@ function situationOf({ plan, prompts }: Conversation, stretch: Stretch): string 
   return JSON.stringify([plan.agent, ...said]);
 }
 
-function nextOf({ stretches }: Conversation, stretch: Stretch): Version['next'] {
+function nextOf({ stretches, caller }: Conversation, stretch: Stretch): Version['next'] {
   const next = stretches.find(({ start_s }) => start_s > stretch.start_s);
   if (!next) return undefined;
   const opening = words(next.text).slice(0, 2).join(' ');
-  return { pauseS: next.start_s - stretch.end_s, lengthS: next.end_s - next.start_s, opening };
+  const isUnprompted = !caller.some(({ start_s }) => start_s >= stretch.end_s && start_s < next.start_s);
+  return { pauseS: next.start_s - stretch.end_s, lengthS: next.end_s - next.start_s, opening, isUnprompted };
 }
 
 function versionOf(conversation: Conversation, stretch: Stretch): Version {
@@ -135,6 +136,15 @@ export class Controls {
       ({ undisturbed, words: said, next }) =>
         undisturbed && said.at(-1) === own.words.at(-1) && next !== undefined && goesOnAlike(next),
     );
+  }
+
+  /** How long the agent pauses at about this place in its turn when it is left alone. */
+  usualPauseS(conversation: Conversation, stretch: Stretch): number {
+    const { lengthS } = versionOf(conversation, stretch);
+    const alike = this.others(conversation, stretch).filter(
+      (other) => other.undisturbed && other.next?.isUnprompted && Math.abs(other.lengthS - lengthS) < SAME_PAUSE_S,
+    );
+    return Math.max(0, ...alike.map(({ next }) => next!.pauseS));
   }
 
   /** The words of this whole turn, if the agent says them the same way in every call that left it alone. */

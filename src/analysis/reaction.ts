@@ -29,7 +29,8 @@ export function speechUnder({ stretches, line }: Conversation, utterance: Uttera
   const index = stretches.findIndex(
     ({ start_s, end_s }) => start_s <= utterance.start_s && end_s > utterance.start_s,
   );
-  return index >= 0 ? index : 'the agent had just stopped speaking';
+  return index >= 0 ? index : JUST_STOPPED;
 }
 
+export const JUST_STOPPED = 'the agent had just stopped speaking';
 export const MET_NATURAL_END = "it met the natural end of the agent's sentence";

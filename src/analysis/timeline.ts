@@ -5,7 +5,7 @@ import { reactionToBargeIn } from './barge-ins.ts';
 import type { Controls } from './controls.ts';
 import type { Conversation, Utterance } from './conversation.ts';
 import { type Exchanges, findExchanges } from './exchanges.ts';
-import { MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
+import { JUST_STOPPED, MET_NATURAL_END, type Reaction, speechUnder } from './reaction.ts';
 import { findSilences, type Silence } from './silences.ts';
 import { findStaleSpeech, type StaleSpeech } from './stale-speech.ts';
 
@@ -56,6 +56,9 @@ function fromReaction(reaction: Reaction, { plan }: Timeline): DisturbanceResult
   const { chaos_id = 'cut_in', kind, start_s, end_s } = reaction.utterance;
   const where = { id: chaos_id, type: kind, at_s: start_s, end_s };
   if (!reaction.landed) {
+    const isMeant = plan.chaos.some(({ id, params }) => id === chaos_id && params.at_edge);
+    if (isMeant && [MET_NATURAL_END, JUST_STOPPED].includes(reaction.reason))
+      return { ...where, landed: true, ...NO_REACTION };
     const remedy =
       reaction.reason === MET_NATURAL_END && !isRecorded(plan) ? '. Give it a smaller after_s' : '';
     return { ...where, landed: false, ...NO_REACTION, reason: reaction.reason + remedy };

@@ -15,6 +15,7 @@ import { type NextLine, Script } from './script.ts';
 
 /** Room for an agent to pick up again, answer late, or finish after a filler, before the caller moves on. */
 const PATIENT_WAIT_S = 3;
+const RESUME_WITHIN_S = 1.2;
 const LONGEST_PATIENCE_S = 20;
 /** Longer, and an agent would check in. */
 const LONGEST_WAIT_FOR_WORDS_S = 4;
@@ -44,6 +45,7 @@ export class ScriptCaller implements Caller {
   private hasSpoken = false;
   private turn: AgentTurn | undefined;
   private replyCount = 0;
+  private reply: { number: number; startS: number } | undefined;
   private onsetS: number | undefined;
   private lastSoundS = 0;
 
@@ -72,7 +74,7 @@ export class ScriptCaller implements Caller {
       this.whileAgentSpeaks(nowS, this.turn);
     } else if (!this.isAnswered()) {
       this.awaitAnswer(nowS, agent);
-    } else if (quietS >= this.waitS() && this.floorIsFree(quietS, agent)) {
+    } else if (!this.usesPause(nowS, agent) && quietS >= this.waitS() && this.floorIsFree(quietS, agent)) {
       const promise = this.promiseOfMore(agent);
       const isBlind = promise === 'unknown' && quietS >= LONGEST_WAIT_FOR_WORDS_S;
       if (promise === 'none' || isBlind) this.takeTurn(nowS, agent, isBlind);
@@ -86,6 +88,22 @@ export class ScriptCaller implements Caller {
     if (isThinking && this.interject(nowS, gap)) return;
     const waitedS = agent.heardUntilS - Math.max(endS, this.keysEndS, this.speakingUntilS);
     if (waitedS >= probeAfterS(this.plan.limits)) this.onDeadAir(nowS, agent);
+  }
+
+  /** Returns whether a disturbance has made a sound in the agent's pause, or is about to. */
+  private usesPause(nowS: number, agent: AgentView): boolean {
+    const pause = this.momentInReply('agent_pause', this.lastSoundS);
+    if (!pause || agent.isSounding() || agent.heardUntilS <= this.lastSoundS) return false;
+    // It may have paused only for the last sound, and then has more to say.
+    const mayResume = nowS < this.asideEndS + RESUME_WITHIN_S;
+    return (!mayResume && this.interject(nowS, pause)) || this.chaos.some(({ isPending }) => isPending?.(pause));
+  }
+
+  /** A reply lasts through all its pauses, until the caller asks for something else. */
+  private momentInReply(anchor: 'agent_pause' | 'agent_resume', startS: number): Moment | undefined {
+    const { reply } = this;
+    if (!reply || reply.startS < this.prompt.startS || startS <= reply.startS) return undefined;
+    return { anchor, startS, reply: reply.number, intoS: startS - reply.startS };
   }
 
   /** After "let me check" a person waits for the result. Short speech whose words are not in yet may be that. */
@@ -125,6 +143,8 @@ export class ScriptCaller implements Caller {
       answersBargeIn: answersPrompt && this.isInterruption(),
       startS,
     };
+    const number = this.turn.isGreeting ? 0 : this.turn.replyNumber;
+    if (number !== undefined) this.reply = { number, startS };
     this.actions.log({ type: 'agent_turn', t_s: round3(startS), turn: this.turn.number });
   }
 
@@ -161,7 +181,9 @@ export class ScriptCaller implements Caller {
       const notes = { kind: 'barge_in', line: next?.number, agent_turn: turn.number };
       this.ask('cut_in', next?.line ?? this.plan.probe, nowS, notes);
     } else if (turn.startS >= this.prompt.startS) {
-      this.interject(nowS, { anchor: 'agent_turn', startS: turn.startS, turn });
+      const resumed = this.momentInReply('agent_resume', this.onsetS!);
+      const hasActed = this.interject(nowS, { anchor: 'agent_turn', startS: turn.startS, turn });
+      if (resumed && !hasActed) this.interject(nowS, resumed);
     }
   }
 
@@ -171,8 +193,9 @@ export class ScriptCaller implements Caller {
       const interjection = source.interject?.(moment, nowS);
       if (!interjection) continue;
       const { sound, atS, takesFloor } = interjection;
-      const where =
-        moment.anchor === 'agent_turn' ? { agent_turn: moment.turn.number } : { anchor: moment.anchor };
+      const { anchor } = moment;
+      const isOverSpeech = anchor === 'agent_turn' || anchor === 'agent_resume';
+      const where = isOverSpeech ? { agent_turn: this.turn!.number } : { anchor };
       const notes = {
         kind: source.type,
         chaos_id: source.id,
@@ -180,8 +203,7 @@ export class ScriptCaller implements Caller {
         offset_s: round3(atS - moment.startS),
       };
       // More words before the agent has begun are a part of the same turn, so its reply keeps its number.
-      if (takesFloor)
-        this.ask(moment.anchor === 'thinking_gap' ? this.prompt.kind : 'barge_in', sound, atS, notes);
+      if (takesFloor) this.ask(anchor === 'thinking_gap' ? this.prompt.kind : 'barge_in', sound, atS, notes);
       else this.speakingUntilS = this.asideEndS = this.actions.speak(sound, atS, notes);
       return true;
     }

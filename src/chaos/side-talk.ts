@@ -17,14 +17,15 @@ const schema = z
     level_db: number(z.number().min(-40).max(10))
       .default(-15)
       .describe("Their level against the caller's speech."),
+    length_s: number(z.number().min(0.02).max(60)).optional().describe('Cut them off after this long.'),
   })
   .check(needsAnchor)
   .describe(
     'Somebody in the room says something that is not for the agent. It should carry on, and not answer.',
   );
 
-function sounds({ say = STOCK_WORDS, audio, voice, level_db }: z.infer<typeof schema>): Sound[] {
-  return [{ ...(audio ? { audio } : { say, voice }), gain_db: level_db }];
+function sounds({ say = STOCK_WORDS, audio, voice, level_db, length_s }: z.infer<typeof schema>): Sound[] {
+  return [{ ...(audio ? { audio } : { say, voice }), gain_db: level_db, length_s }];
 }
 
 export const sideTalk = defineDisturbance({

@@ -38,7 +38,7 @@ export async function conclude(
   const foundByItself = configFile === undefined || resolve(configFile) === findConfig('.');
   const replayFlags = foundByItself ? '' : ` --config ${shellQuoted(configFile)}`;
   const run = out === undefined ? results.run_id : shellQuoted(shownPath(folder));
-  console.log(summary(results, { colors, command, run, replayFlags }).join('\n'));
+  console.log(summary(results, { colors, command, run, replayFlags, folder: shownPath(folder) }).join('\n'));
   const jobPage = process.env.GITHUB_STEP_SUMMARY;
   // The verdict stands even if the page cannot be written.
   if (jobPage)

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MAX_CONCURRENCY, WIRE_RATE_HZ } from '../core/bounds.ts';
+import { MARGIN_NAMES } from '../core/margins.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { findName, suggest } from '../core/text.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
@@ -20,12 +21,16 @@ export function nameIn(names: readonly string[]) {
   };
 }
 
-export function levelList(text: string): number[] {
-  return text
-    .trim()
-    .split(/\s*[,;\s]\s*/)
-    .map(numberIn(1, MAX_CONCURRENCY));
+function listOf<Item>(parse: (text: string) => Item) {
+  return (text: string): Item[] =>
+    text
+      .trim()
+      .split(/\s*[,;\s]\s*/)
+      .map(parse);
 }
+
+export const levelList = listOf(numberIn(1, MAX_CONCURRENCY));
+export const marginList = listOf(nameIn(MARGIN_NAMES));
 
 export function shardIn(text: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^\s*(\d{1,6})\s*\/\s*(\d{1,6})\s*$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -37,6 +42,10 @@ export const seed = () =>
   new Option('--seed <n>', 'seed of every random choice')
     .argParser(numberIn(-(2 ** 53) + 1, 2 ** 53 - 1))
     .default(0);
+export const concurrency = () =>
+  new Option('--concurrency <n>', "calls at once (default: the target's or the config's, else 4)").argParser(
+    numberIn(1, MAX_CONCURRENCY),
+  );
 export const grep = () =>
   new Option('--grep <pattern>', 'use only scenarios whose id matches this regular expression');
 export const config = () =>

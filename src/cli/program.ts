@@ -1,124 +1,23 @@
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { BUGGY_SET, BUGS } from '../../agents/restaurant/bugs.ts';
-import { MAX_CONCURRENCY, MAX_ROUNDS, MAX_TRIALS } from '../core/bounds.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
 import { VERSION } from '../package.ts';
+import { addCallingCommands } from './calling-commands.ts';
 import {
   agent,
   agentChannel,
   agentName,
   config,
-  grep,
   language,
-  levelList,
   nameIn,
   noOpen,
   numberIn,
   out,
   profile,
   sampleRate,
-  seed,
-  shardIn,
   transport,
 } from './flags.ts';
-
-type Action = (...args: never[]) => Promise<number>;
-
-/** A command's code loads only when it runs, which keeps `--help` fast. It returns the exit code. */
-function lazy(load: () => Promise<{ default: Action }>) {
-  return async (...args: unknown[]): Promise<void> => {
-    (await import('./collector.ts')).tuneCollector();
-    process.exitCode = await (await load()).default(...(args as never[]));
-  };
-}
-
-function addCallingCommands(program: Command): void {
-  program
-    .command('demo')
-    .description('call the bundled buggy agent, and open the report')
-    .option('--good', 'call the healthy agent instead')
-    .addOption(out())
-    .addOption(noOpen())
-    .action(lazy(() => import('./commands/demo.ts')));
-
-  const run = program
-    .command('run')
-    .description('run scenarios against an agent')
-    .argument('[paths...]', 'scenario files or folders (default: scenarios/, else the built-in suite)')
-    .addOption(agent())
-    .addOption(transport())
-    .addOption(agentName())
-    .option('--builtin', 'run the built-in suite, even in a project with scenarios')
-    .addOption(seed())
-    .option('-n, --trials <n>', "calls per scenario (default: the scenario's)", numberIn(1, MAX_TRIALS))
-    .option(
-      '--concurrency <n>',
-      "calls at once (default: the target's or the config's, else 4)",
-      numberIn(1, MAX_CONCURRENCY),
-    )
-    .addOption(profile())
-    .option('-b, --baseline <name>', 'also fail on a regression from this baseline')
-    .addOption(grep())
-    .option('--shard <i/n>', 'place only part i of n of the calls, for `callback merge`', shardIn)
-    .addOption(sampleRate())
-    .addOption(config())
-    .addOption(out())
-    .addOption(noOpen())
-    .action(lazy(() => import('./commands/run.ts')));
-  // callback-voice's flags. They are about AI callers, and mean nothing to a script.
-  for (const flags of ['--record', '--replay', '--local', '-y, --yes']) {
-    run.addOption(new Option(flags).hideHelp());
-  }
-
-  program
-    .command('replay')
-    .description('place a saved call again, and say whether the caller did the same')
-    .argument('<call-id>', 'such as barge-in--t1')
-    .option('--run <run>', "the run's id or folder (default: the latest run with that call)")
-    .addOption(agent())
-    .addOption(transport())
-    .addOption(agentName())
-    .addOption(sampleRate())
-    .addOption(config())
-    .addOption(out())
-    .addOption(noOpen())
-    .action(lazy(() => import('./commands/replay.ts')));
-}
-
-function addScaleCommands(program: Command): void {
-  program
-    .command('load')
-    .description('place more and more calls at once, and find the level at which the agent breaks its limits')
-    .argument('[paths...]', 'scenario files or folders (default: a short built-in conversation)')
-    .addOption(agent())
-    .addOption(transport())
-    .addOption(agentName())
-    .option(
-      '--max <n>',
-      "try 1, 2, 4 and so on up to this (default: the target's limit, else 16)",
-      numberIn(1, MAX_CONCURRENCY),
-    )
-    .option('--levels <list>', 'try just these numbers of calls at once, such as 10,20,30', levelList)
-    .option('--rounds <n>', 'calls on each line at a level, one after another', numberIn(1, MAX_ROUNDS), 1)
-    .option('--keep-going', 'go on past the level at which it breaks')
-    .addOption(seed())
-    .addOption(profile())
-    .addOption(grep())
-    .addOption(sampleRate())
-    .addOption(config())
-    .addOption(out())
-    .addOption(noOpen())
-    .action(lazy(() => import('./commands/load.ts')));
-
-  program
-    .command('merge')
-    .description('make one run, with one verdict, of the shards that `run --shard` wrote')
-    .argument('<shards...>', "the shards' folders, or a folder that holds them")
-    .addOption(config())
-    .addOption(out())
-    .addOption(noOpen())
-    .action(lazy(() => import('./commands/merge.ts')));
-}
+import { lazy } from './lazy.ts';
 
 function addRecordingCommands(program: Command): void {
   program
@@ -238,7 +137,6 @@ export function createProgram(): Command {
     .version(VERSION)
     .exitOverride();
   addCallingCommands(program);
-  addScaleCommands(program);
   addRecordingCommands(program);
   addProjectCommands(program);
   addAgentCommands(program);

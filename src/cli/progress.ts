@@ -72,6 +72,10 @@ export class Progress implements RunObserver {
     this.log(levelLine(level, colors));
   }
 
+  news(text: string): void {
+    this.log(printable(text));
+  }
+
   log(line: string): void {
     logUpdate?.clear();
     console.log(line);
@@ -107,7 +111,7 @@ export class Progress implements RunObserver {
   }
 }
 
-/** A load test has too many calls to list, so it logs only its levels. */
-export class LoadProgress extends Progress {
+/** For a load test or a hunt, which has too many calls to list. */
+export class BriefProgress extends Progress {
   protected override logCall(): void {}
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { estimateSchema } from './results.ts';
 import { CARRIER_NAMES } from './transports.ts';
 
 /** One call's values of each measure. */
@@ -14,6 +15,8 @@ export const baselineSchema = z.object({
   scenarios: z.array(
     z.object({ id: z.string(), transport: z.enum(CARRIER_NAMES), calls: z.array(valuesSchema) }),
   ),
+  /** Each with the scenario that it was measured on. */
+  margins: z.array(estimateSchema.extend({ scenario: z.string() })).optional(),
 });
 export type Baseline = z.infer<typeof baselineSchema>;
 

@@ -73,7 +73,7 @@ export const callEventSchema = z.discriminatedUnion('type', [
     is_blind: z.literal(true).optional(),
     /** For a disturbance: its id, the moment or agent turn that it was anchored to, and how long after that. */
     chaos_id: z.string().optional(),
-    anchor: z.enum(['connect', 'thinking_gap', 'before_line']).optional(),
+    anchor: z.enum(['connect', 'thinking_gap', 'before_line', 'agent_pause']).optional(),
     agent_turn: z.int().optional(),
     offset_s: z.number().optional(),
   }),

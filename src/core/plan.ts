@@ -17,16 +17,28 @@ const soundSchema = z.object({
   voice: z.string().optional(),
   rate: z.number().optional(),
   gain_db: z.number().optional(),
+  /** It is cut off after this long. */
+  length_s: z.number().optional(),
   /** Silences inside `say`, each before the character with that index. */
   pauses: z.array(z.object({ at: z.int(), duration_s: z.number() })).optional(),
 });
 export type Sound = z.infer<typeof soundSchema>;
 
-export function soundKey({ say, audio, bed, wordless, voice, rate, gain_db, pauses }: Sound): string {
+export function soundKey({
+  say,
+  audio,
+  bed,
+  wordless,
+  voice,
+  rate,
+  gain_db,
+  length_s,
+  pauses,
+}: Sound): string {
   const [kind, name] = Object.entries({ bed, audio, wordless, say }).find(
     ([, value]) => value !== undefined,
   )!;
-  const manner = JSON.stringify({ voice, rate, gain_db, pauses });
+  const manner = JSON.stringify({ voice, rate, gain_db, length_s, pauses });
   return `${kind}:${name}${manner === '{}' ? '' : manner}`;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MARGIN_NAMES } from './margins.ts';
 import { callIdSchema, carriageSchema } from './plan.ts';
 import { spanSchema } from './spans.ts';
 
@@ -144,6 +145,73 @@ const loadSchema = z.object({
 });
 export type Load = z.infer<typeof loadSchema>;
 
+const bugSchema = z.object({
+  /** Of its scenario, in this run and in its file. */
+  id: z.string(),
+  check: z.string(),
+  /** Relative to results.json. */
+  file: z.string(),
+  /** What it takes, in words. */
+  recipe: z.string(),
+  /** How many calls were placed with that file, and how many of them failed the check. */
+  trials: z.int(),
+  failed: z.int(),
+  /** The earliest and latest moments at which its sound failed, in seconds from the anchor in the file. */
+  window: z.object({ from_s: z.number(), to_s: z.number(), anchor: z.string() }).nullable(),
+  /** Later failures of the search that were put down to it. */
+  duplicates: z.int(),
+});
+export type FoundBug = z.infer<typeof bugSchema>;
+
+/** `value` is `null` beyond the values that can be tried, and so is an end of its 95% range. */
+export const estimateSchema = z.object({
+  name: z.enum(MARGIN_NAMES),
+  value: z.number().nullable(),
+  range: rangeSchema,
+});
+export type Estimate = z.infer<typeof estimateSchema>;
+
+const marginSchema = estimateSchema.extend({
+  verdict: verdictSchema,
+  reason: z.string().optional(),
+  limit: z.number().optional(),
+  baseline: estimateSchema.optional(),
+  /** `held` is `null` for a call that showed nothing. */
+  tries: z.array(
+    z.object({ call: z.string(), value: z.number(), at_s: z.number(), held: z.boolean().nullable() }),
+  ),
+});
+export type Margin = z.infer<typeof marginSchema>;
+
+/** One disturbance in one call of a hunt. */
+const shotSchema = z.object({
+  call: z.string(),
+  type: z.string(),
+  /** When it began in the recording. */
+  at_s: z.number(),
+  /** For a sound: its index in `turns`, and its time there. */
+  turn: z.int().optional(),
+  turn_s: z.number().optional(),
+  /** The check that it is taken to have failed. */
+  failed: z.string().optional(),
+});
+export type Shot = z.infer<typeof shotSchema>;
+
+const huntSchema = z.object({
+  scenario: z.string(),
+  kind: z.enum(['search', 'margins']),
+  max_calls: z.int(),
+  max_minutes: z.number(),
+  bugs: z.array(bugSchema),
+  margins: z.array(marginSchema),
+  /** What follows each of the caller's lines in a clean call. The first follows the connection, and has no line. */
+  turns: z.array(
+    z.object({ line: z.string().nullable(), length_s: z.number(), speech: z.array(spanSchema) }),
+  ),
+  shots: z.array(shotSchema),
+});
+export type Hunt = z.infer<typeof huntSchema>;
+
 export const resultsSchema = z.object({
   format: z.literal(RESULTS_FORMAT),
   run_id: z.string(),
@@ -159,6 +227,7 @@ export const resultsSchema = z.object({
   baseline: z.string().optional(),
   shard: shardSchema.optional(),
   load: loadSchema.optional(),
+  hunt: huntSchema.optional(),
   scenarios: z.array(scenarioSchema),
   calls: z.array(callSchema),
 });

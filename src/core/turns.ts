@@ -16,7 +16,9 @@ export interface AgentTurn {
 export type Moment =
   | { anchor: 'connect'; startS: 0 }
   | { anchor: 'agent_turn'; startS: number; turn: AgentTurn }
-  | { anchor: 'thinking_gap' | 'before_line'; startS: number; line: number };
+  | { anchor: 'thinking_gap' | 'before_line'; startS: number; line: number }
+  /** These begin `intoS` after the first sound of a reply. The greeting is reply 0. */
+  | { anchor: 'agent_pause' | 'agent_resume'; startS: number; reply: number; intoS: number };
 
 /** Sounds of the caller's that ask for no answer, by their kind. */
 export const ASIDES: readonly string[] = ['backchannel', 'cough', 'side_talk'];
@@ -42,6 +44,8 @@ export interface TurnChaos {
   type: string;
   /** Asked in each frame of a moment while the caller is quiet. What it returns is said. */
   interject?(moment: Moment, nowS: number): Interjection | undefined;
+  /** Whether it has a sound still to make in this moment, which the next line must wait for. */
+  isPending?(moment: Moment): boolean;
   /** Told when a script line begins, and when it will end. */
   onLine?(line: number, speech: Span): void;
   /** Whether the line carries nothing, so that speaking now would be of no use. */

@@ -1,9 +1,10 @@
 import { CallbackError, type Problem } from '../core/errors.ts';
 import type { Plugins } from '../core/plugins.ts';
 import type { ProfileName } from '../core/profiles.ts';
-import { planWork, type Work } from '../runner/jobs.ts';
+import { Planner, type Work } from '../runner/jobs.ts';
 import { refuseProblems } from '../scenario/open-project.ts';
 import type { Project } from '../scenario/project.ts';
+import type { Scenario as ResolvedScenario } from '../scenario/resolve-scenario.ts';
 import { loadScenarios } from '../scenario/scenarios.ts';
 import { type Agent, type DialFlags, whyUncallable } from '../scenario/targets.ts';
 import { type OutputOptions, projectOf } from './options.ts';
@@ -29,7 +30,7 @@ export function chooseWork(
   given: Sources,
   options: WorkOptions & { trials?: number },
   complete: (named: (Scenario | string)[], project: Project) => (Scenario | string)[],
-): { project: Project; work: Work } {
+): { project: Project; work: Work; scenarios: ResolvedScenario[]; planner: Planner } {
   const problems: Problem[] = [];
   const named = [given].flat();
   const nearPath = named.find((source) => typeof source === 'string');
@@ -42,7 +43,8 @@ export function chooseWork(
   refuseProblems(problems);
   if (scenarios.length === 0)
     throw new CallbackError(`No scenario's id matches "${grep.source}".`, 'Change --grep.');
-  return { project, work: planWork(scenarios, project, { ...options, seed }) };
+  const planner = new Planner(project, { ...options, seed });
+  return { project, work: planner.workFor(scenarios), scenarios, planner };
 }
 
 export function agentsOf({ jobs }: Work): string {

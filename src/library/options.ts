@@ -1,6 +1,14 @@
 import { z } from 'zod';
-import { MAX_CONCURRENCY, MAX_ROUNDS, MAX_TRIALS, WIRE_RATE_HZ } from '../core/bounds.ts';
+import {
+  HUNT_CALLS,
+  HUNT_MINUTES,
+  MAX_CONCURRENCY,
+  MAX_ROUNDS,
+  MAX_TRIALS,
+  WIRE_RATE_HZ,
+} from '../core/bounds.ts';
 import type { Problem } from '../core/errors.ts';
+import { MARGIN_NAMES } from '../core/margins.ts';
 import type { Plugins } from '../core/plugins.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import type { Results } from '../core/results.ts';
@@ -42,6 +50,9 @@ const valuesSchema = z.object({
   levels: z.array(z.int().min(1).max(MAX_CONCURRENCY)).min(1).optional(),
   max: z.int().min(1).max(MAX_CONCURRENCY).optional(),
   rounds: z.int().min(1).max(MAX_ROUNDS).optional(),
+  maxCalls: z.int().min(HUNT_CALLS.min).max(HUNT_CALLS.max).optional(),
+  maxMinutes: z.number().min(HUNT_MINUTES.min).max(HUNT_MINUTES.max).optional(),
+  margins: z.union([z.boolean(), z.array(z.enum(MARGIN_NAMES))]).optional(),
   shard: z
     .object({ index: z.int().min(1), count: z.int().min(1) })
     .refine(({ index, count }) => index <= count, 'must have an index from 1 to its count.')
@@ -83,6 +94,7 @@ export function runnerOptions(
       preparing: observer.preparing?.bind(observer) ?? ignore,
       callStarted: observer.callStarted?.bind(observer) ?? ignore,
       levelFinished: observer.levelFinished?.bind(observer) ?? ignore,
+      news: observer.news?.bind(observer) ?? ignore,
       callFinished: observer.callFinished?.bind(observer) ?? ignore,
     },
   };

@@ -2,7 +2,7 @@ import junit, { type Builder } from 'junit-report-builder';
 import type { Results } from '../core/results.ts';
 import { printable } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
-import { describeFinding, readings, replayOf } from './wording.ts';
+import { bugLines, describeFinding, readings, replayOf } from './wording.ts';
 
 function asXmlText(lines: readonly string[]): string {
   // The library writes bodies as CDATA, which this sequence would end.
@@ -32,7 +32,9 @@ export function junitReport(results: Results): string {
     const failures = scenario.findings.filter(({ verdict }) => verdict === 'fail');
     if (failures[0]) {
       test.failure(asXmlText([failures[0].message]), failures[0].check);
-      test.stacktrace(asXmlText([...failures.map(describeFinding), ...replay]));
+      test.stacktrace(
+        asXmlText([...bugLines(results, scenario), ...failures.map(describeFinding), ...replay]),
+      );
     } else if (scenario.reason) {
       test.error(asXmlText([scenario.reason]), 'not_run', asXmlText([scenario.reason, ...replay]));
     }

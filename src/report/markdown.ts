@@ -1,7 +1,10 @@
-import type { Finding, Load, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import { MARGINS } from '../core/margins.ts';
+import type { Finding, Load, Margin, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { plural, printable } from '../core/text.ts';
+import { describeBounds, describeMargin } from './hunt-wording.ts';
 import { LEVEL_HEADINGS, levelCells } from './load-wording.ts';
 import {
+  bugLines,
   clipOf,
   describeChange,
   describeFinding,
@@ -47,13 +50,24 @@ function row(scenario: ScenarioResult, hasBaseline: boolean): string {
   return `| ${cells.join(' | ')} |`;
 }
 
+function verdictTable(headings: readonly string[], rows: readonly [Verdict, ...string[]][]): string[] {
+  const header = ['Verdict', ...headings];
+  const body = rows.map(([verdict, ...cells]) => [`${SIGNS[verdict]} ${VERDICT_LABELS[verdict]}`, ...cells]);
+  return [...[header, header.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |`), ''];
+}
+
 function loadTable({ levels }: Load): string[] {
-  const rows = levels.map((level) => [
-    `${SIGNS[level.verdict]} ${VERDICT_LABELS[level.verdict]}`,
-    ...levelCells(level),
-  ]);
-  const header = ['Verdict', ...LEVEL_HEADINGS];
-  return [...[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`), ''];
+  return verdictTable(
+    LEVEL_HEADINGS,
+    levels.map((level) => [level.verdict, ...levelCells(level)]),
+  );
+}
+
+function marginTable(margins: readonly Margin[]): string[] {
+  return verdictTable(
+    ['Margin', 'Measured (95% range)', 'Held to'],
+    margins.map((one) => [one.verdict, MARGINS[one.name].label, describeMargin(one), describeBounds(one)]),
+  );
 }
 
 function failureLines(results: Results, scenario: ScenarioResult): string[] {
@@ -62,6 +76,7 @@ function failureLines(results: Results, scenario: ScenarioResult): string[] {
   return [
     `### ${plain(scenario.id)}`,
     '',
+    ...bugLines(results, scenario).map((line) => `- ${plain(line)}`),
     ...(scenario.reason ? [`- ${plain(scenario.reason)}`] : []),
     ...capped(failures, SHOWN_PER_SCENARIO, (finding) => `- ${plain(describeFinding(finding))}`),
     ...(replay ? [`- Replay: \`callback ${replay}\``] : []),
@@ -87,10 +102,11 @@ export function markdownSummary(results: Results): string {
     ...(baseline === undefined ? [] : [`Since ${plain(baseline)}`]),
   ];
   const lines = [
-    `## ${SIGNS[verdict]} Callback: ${results.load ? plain(tally(results)) : tally(results)} (${plural(calls.length, 'call')})`,
+    `## ${SIGNS[verdict]} Callback: ${(results.load ?? results.hunt) ? plain(tally(results)) : tally(results)} (${plural(calls.length, 'call')})`,
     '',
     ...notices.flatMap((notice) => [`> ${plain(notice)}`, '']),
     ...(results.load ? loadTable(results.load) : []),
+    ...(results.hunt?.margins.length ? marginTable(results.hunt.margins) : []),
     `| ${header.join(' | ')} |`,
     `|${' --- |'.repeat(header.length)}`,
     ...capped(scenarios, MAX_ROWS, (scenario) => row(scenario, baseline !== undefined)),

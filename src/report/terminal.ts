@@ -1,8 +1,28 @@
 import type picocolors from 'picocolors';
-import type { CallResult, Finding, Level, Load, Results, ScenarioResult, Verdict } from '../core/results.ts';
+import { MARGINS } from '../core/margins.ts';
+import type {
+  CallResult,
+  Finding,
+  Level,
+  Load,
+  Margin,
+  Results,
+  ScenarioResult,
+  Verdict,
+} from '../core/results.ts';
 import { formatSeconds, plural, printable } from '../core/text.ts';
+import { describeBounds, describeMargin } from './hunt-wording.ts';
 import { LEVEL_HEADINGS, levelCells } from './load-wording.ts';
-import { causeLine, clipOf, describeChange, readings, replayOf, tally, VERDICT_LABELS } from './wording.ts';
+import {
+  bugLines,
+  causeLine,
+  clipOf,
+  describeChange,
+  readings,
+  replayOf,
+  tally,
+  VERDICT_LABELS,
+} from './wording.ts';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -15,6 +35,8 @@ export interface SummaryContext {
   /** How the user calls Callback, and how they would name this run to it. */
   command: string;
   run: string;
+  /** The run's folder, as it is shown. */
+  folder: string;
   /** Flags that a replay needs to find the same project. */
   replayFlags: string;
 }
@@ -46,6 +68,11 @@ function loadTable({ levels }: Load, colors: Colors): string[] {
     colors.dim(`${''.padEnd(BADGE_WIDTH)} ${aligned(LEVEL_HEADINGS)}`),
     ...levels.map((level) => `${badge(level.verdict, colors)} ${aligned(levelCells(level))}`),
   ];
+}
+
+function marginLine(margin: Margin, colors: Colors): string {
+  const measured = `${MARGINS[margin.name].label}: ${colors.bold(describeMargin(margin))}`;
+  return `${badge(margin.verdict, colors)} ${measured} ${colors.dim(describeBounds(margin))}`.trimEnd();
 }
 
 function findingLines(findings: readonly Finding[], colors: Colors): string[] {
@@ -87,12 +114,14 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
   const ranges = readings(scenario).flatMap(({ label, range }) => (range ? `${label} ${range}` : []));
   const changes = scenario.changes?.map(describeChange) ?? [];
   const replay = replayOf(results, scenario, context.run);
+  const bug = bugLines(results, scenario, context.folder).map((line) => printable(line));
   const details = [
+    ...bug,
     ...(measured.length > 0 ? [measured.join(', ')] : []),
     ...(ranges.length > 0 ? [colors.dim(`95% ranges: ${ranges.join(', ')}`)] : []),
     ...(changes.length > 0 ? [`Since the baseline: ${changes.join(', ')}`] : []),
     ...(scenario.reason ? [printable(scenario.reason)] : []),
-    ...findingLines(scenario.findings, colors),
+    ...findingLines(bug.length > 0 ? scenario.findings.slice(0, 1) : scenario.findings, colors),
     ...(replay ? [`Replay: ${context.command} ${replay}${context.replayFlags}`] : []),
   ];
   return [
@@ -104,11 +133,12 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
 
 export function summary(results: Results, context: SummaryContext): string[] {
   const { colors } = context;
-  const { load } = results;
-  const shown = results.scenarios.filter(({ verdict }) => !load || verdict !== 'pass');
+  const { load, hunt } = results;
+  const shown = results.scenarios.filter(({ verdict }) => !(load ?? hunt) || verdict !== 'pass');
   return [
     ...shown.flatMap((scenario) => scenarioLines(results, scenario, context)),
     ...(load ? loadTable(load, colors) : []),
+    ...(hunt?.margins.length ? ['', ...hunt.margins.map((margin) => marginLine(margin, colors))] : []),
     '',
     ...results.notices.map((notice) => colors.yellow(printable(notice))),
     `${badge(results.verdict, colors)} ${printable(tally(results))} (${plural(results.calls.length, 'call')})`,

@@ -1,16 +1,10 @@
 import { MEASURES } from '../core/measures.ts';
-import type {
-  CallResult,
-  Change,
-  Finding,
-  Results,
-  ScenarioResult,
-  ValueRange,
-  Verdict,
-} from '../core/results.ts';
+import type { CallResult, Change, Finding, Results, ScenarioResult, Verdict } from '../core/results.ts';
 import { needsUrlAgain } from '../core/target.ts';
 import { formatSeconds, percent, plural } from '../core/text.ts';
+import { describeBug, huntHeadline } from './hunt-wording.ts';
 import { loadHeadline } from './load-wording.ts';
+import { describeRange } from './ranges.ts';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
   pass: 'PASS',
@@ -32,7 +26,8 @@ const COUNTED_AS: Record<Verdict, string> = {
 };
 
 /** Such as "3 scenarios: 1 failed, 2 passed". */
-export function tally({ scenarios, load }: Results): string {
+export function tally({ scenarios, load, hunt, verdict: overall }: Results): string {
+  if (hunt) return huntHeadline(hunt, overall);
   if (load) return loadHeadline(load);
   const counts = Object.entries(COUNTED_AS).flatMap(([verdict, label]) => {
     const count = scenarios.filter((scenario) => scenario.verdict === verdict).length;
@@ -80,11 +75,6 @@ export interface Reading {
   over: boolean;
 }
 
-export function describeRange({ low, high }: ValueRange, format: ShownMetric['format']): string | undefined {
-  if (low === null) return high === null ? undefined : `${format(high)} or less`;
-  return high === null ? `${format(low)} or more` : `${format(low)} to ${format(high)}`;
-}
-
 /** The metrics that were measured, ready to show. */
 export function readings({
   metrics,
@@ -110,6 +100,12 @@ export function readings({
 export function describeChange({ measure, baseline, current }: Change): string {
   const { label = measure, format = String } = MEASURES[measure] ?? {};
   return `${label} ${format(baseline)} → ${format(current)}`;
+}
+
+/** For a scenario that is a hunt's bug: what it takes, and where its file is. `folder` is the run's. */
+export function bugLines({ hunt }: Results, { id }: ScenarioResult, folder = '.'): string[] {
+  const bug = hunt?.bugs.find((found) => found.id === id);
+  return bug ? [describeBug(bug), `Scenario: ${folder}/${bug.file}`] : [];
 }
 
 export function causeLine({ usual_cause }: Finding): string[] {

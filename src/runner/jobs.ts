@@ -58,21 +58,31 @@ function agentFor({ agent, id }: Scenario, project: Project, { transport }: Sele
   );
 }
 
-export function planWork(scenarios: readonly Scenario[], project: Project, selection: Selection): Work {
-  const { config, env } = project;
-  const notices = new Set<string>();
-  const calibrations = new Calibrations(project.cacheDir);
-  const targets = new Map<Agent, Target>();
-  const jobs = scenarios.map((scenario): Job => {
+/** Plans scenarios one by one. Those that name one agent share its target. */
+export class Planner {
+  readonly notices = new Set<string>();
+  readonly targets = new Map<Agent, Target>();
+  private readonly calibrations: Calibrations;
+
+  constructor(
+    private readonly project: Project,
+    private readonly selection: Selection,
+  ) {
+    this.calibrations = new Calibrations(project.cacheDir);
+  }
+
+  jobFor(scenario: Scenario): Job {
+    const { project, selection } = this;
+    const { config, env } = project;
     const agent = selection.agent ?? agentFor(scenario, project, selection);
-    const target = targets.get(agent) ?? resolveTarget(agent, project, selection);
-    targets.set(agent, target);
+    const target = this.targets.get(agent) ?? resolveTarget(agent, project, selection);
+    this.targets.set(agent, target);
     const { thresholds, profile: ownProfile } = scenario.expect;
     const profile =
       selection.profile ?? ownProfile ?? configuredTarget(agent, project)?.profile ?? config.profile;
     const chosen = chooseLimits(thresholds, env, profile);
-    for (const notice of chosen.notices) notices.add(notice);
-    const carriage = calibrations.carriageOf(target);
+    for (const notice of chosen.notices) this.notices.add(notice);
+    const carriage = this.calibrations.carriageOf(target);
     const chaos = [...scenario.chaos, ...customEvents(selection.disturbances)];
     const drafts = planCalls({ ...scenario, chaos }, { ...selection, target, carriage, chosen, config });
     const sounds = [...scenario.script, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
@@ -89,7 +99,15 @@ export function planWork(scenarios: readonly Scenario[], project: Project, selec
       render,
       stateSource: state && stateSourceOf(state, scenario.id, target, project),
     };
-  });
-  refuseUnusedFlags([...targets.values()], selection);
-  return { jobs, notices: [...notices] };
+  }
+
+  workFor(scenarios: readonly Scenario[]): Work {
+    const jobs = scenarios.map((scenario) => this.jobFor(scenario));
+    refuseUnusedFlags([...this.targets.values()], this.selection);
+    return { jobs, notices: [...this.notices] };
+  }
+}
+
+export function planWork(scenarios: readonly Scenario[], project: Project, selection: Selection): Work {
+  return new Planner(project, selection).workFor(scenarios);
 }

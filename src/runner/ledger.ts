@@ -21,6 +21,9 @@ import { noticesAbout } from './notices.ts';
 export type PlannedCall = Pick<Plan, 'id' | 'scenario' | 'trial' | 'seed' | 'agent' | 'transport' | 'limits'>;
 export type RunHeader = Pick<Results, 'run_id' | 'callback_version' | 'started_at' | 'notices' | 'shard'>;
 
+/** Gives a run's scenarios their verdicts in its own way, as a hunt does. */
+export type Conclusion = (judged: JudgedScenario[]) => Pick<Results, 'scenarios' | 'calls' | 'hunt'>;
+
 const NOT_FINISHED = 'The run ended before this call had finished.';
 
 function withoutRecord(
@@ -57,6 +60,7 @@ export class Ledger {
   private readonly reasons = new Map<string, string>();
   private readonly laterNotices: string[] = [];
   private readonly stages: Stage[] = [];
+  private conclusion: Conclusion | undefined;
   private latest: { stopReason: string; judge: Judge; scenarios: JudgedScenario[] } | undefined;
 
   constructor(
@@ -76,8 +80,16 @@ export class Ledger {
   /** Makes the run a load test. Its `peak` may rise while the calls go on. */
   addStage(stage: Stage, planned: readonly PlannedCall[] = []): void {
     this.stages.push(stage);
-    this.planned.push(...planned);
+    this.plan(planned);
+  }
+
+  plan(calls: readonly PlannedCall[]): void {
+    this.planned.push(...calls);
     this.latest = undefined;
+  }
+
+  concludeWith(conclusion: Conclusion): void {
+    this.conclusion = conclusion;
   }
 
   /** It takes the place of any earlier record of that call. */
@@ -91,6 +103,14 @@ export class Ledger {
   verdictSoFar(record: CallRecord): JudgedCall {
     this.add(record);
     return this.judgeSoFar.call(record);
+  }
+
+  /** As all the calls so far show it. */
+  judged(call: PlannedCall): JudgedCall {
+    const record = this.records.get(call.id);
+    return record
+      ? this.judgeSoFar.call(record)
+      : withoutRecord(call, this.reasons.get(call.id) ?? NOT_FINISHED);
   }
 
   /** Says why a call has no record. */
@@ -125,7 +145,9 @@ export class Ledger {
     for (const { result, timeline } of scenarios.flatMap(({ trials }) => trials)) {
       if (!timeline) continue;
       spans.get(result.id)?.push(...suspectSpeech(timeline, result));
-      const witnesses = stopsToCompare(timeline).flatMap((stop) => judge.controls.witnessesOf(timeline, stop));
+      const witnesses = stopsToCompare(timeline).flatMap((stop) =>
+        judge.controls.witnessesOf(timeline, stop),
+      );
       for (const { callId, span } of witnesses) spans.get(callId)?.push(span);
     }
     return lacking.map((record) => ({ record, spans: spans.get(record.plan.id)! }));
@@ -133,8 +155,10 @@ export class Ledger {
 
   results(complete: boolean, stopReason = NOT_FINISHED): Results {
     const judged = this.judgeAll(stopReason).scenarios;
-    const { scenarios, load } = this.acrossScenarios(judged);
-    const calls = judged.flatMap(({ trials }) => trials.map(({ result }) => result));
+    const { scenarios, calls, ...whole } = this.conclusion?.(judged) ?? {
+      ...this.acrossScenarios(judged),
+      calls: judged.flatMap(({ trials }) => trials.map(({ result }) => result)),
+    };
     const verdict = worstVerdict(scenarios.map((scenario) => scenario.verdict));
     const { run_id, notices, ...header } = this.header;
     const found = noticesAbout([...this.records.values()], calls, header.shard);
@@ -147,7 +171,7 @@ export class Ledger {
       ...header,
       notices: [...new Set([...notices, ...this.laterNotices, ...found])],
       baseline: this.yardstick?.name,
-      load,
+      ...whole,
       scenarios,
       calls,
     };

@@ -16,7 +16,7 @@ async function completeCalls(run: RunFolder, saved: Results, recordings: Recordi
   const lacking = saved.calls.filter(
     ({ id, speech }) => lacksWords({ stretches: speech.agent }) && run.has(id, 'recording'),
   );
-  const ids = saved.complete ? lacking.map(({ id }) => id) : storedCallIds(run, saved);
+  const ids = saved.complete || saved.hunt ? lacking.map(({ id }) => id) : storedCallIds(run, saved);
   const records = await eachCall(ids, async (id) => {
     const stored = await storedRecord(run, id, recordings);
     const record = await recordings.withWords(run, stored);
@@ -55,7 +55,9 @@ export async function rebuildReports(run: RunFolder, fetchOptions: FetchOptions)
   const saved = await run.readResults();
   const recordings = new Recordings(fetchOptions, saved.calls.length);
   const records = await completeCalls(run, saved, recordings).finally(() => recordings.close());
-  const results = saved.complete ? withTranscripts(saved, records) : await recover(run, saved, records);
+  // Only the hunt itself can judge its calls, when it is resumed.
+  const results =
+    saved.complete || saved.hunt ? withTranscripts(saved, records) : await recover(run, saved, records);
   if (!isDeepStrictEqual(results, saved)) await run.writeResults(results);
   await writeReports(run, results);
   return results;

@@ -1,4 +1,4 @@
-import type { Problem } from '../core/errors.ts';
+import { CallbackError, type Problem } from '../core/errors.ts';
 import { limitsSchema, type Thresholds } from '../core/limits.ts';
 import { isControl, isRecorded, type Plan } from '../core/plan.ts';
 import type { Results } from '../core/results.ts';
@@ -77,6 +77,11 @@ function noticesFor(
 export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOptions): Promise<FinishedRun> {
   const { project, signal, observer } = options;
   const saved = await given.readResults();
+  if (saved.hunt)
+    throw new CallbackError(
+      `The run ${saved.run_id} is a hunt, in which many calls are meant to fail.`,
+      'Run the scenarios in its found/ folder instead.',
+    );
   const scenarios = scenariosOf(saved, project);
   const plans = new Map<string, Plan>();
   const chosen = new Map<string, ChosenLimits>();

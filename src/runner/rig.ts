@@ -44,7 +44,7 @@ export class Rig {
   readonly recordings: Recordings;
   private readonly fetchOptions: FetchOptions;
   private readonly cache: ClipCache;
-  private readonly voice: CallerVoice;
+  private readonly savedClips = new Set<string>();
   private readonly connections = new Map<Target, Connection>();
   private vad: LiveVad | undefined;
   private closed = false;
@@ -57,22 +57,30 @@ export class Rig {
   ) {
     this.fetchOptions = { env: project.env, signal: options.signal, onDownload: options.onDownload };
     this.cache = new ClipCache(project.cacheDir);
-    this.voice = new CallerVoice(this.cache, this.fetchOptions);
     this.recordings = new Recordings(this.fetchOptions, options.callCount);
   }
 
   async prepare(): Promise<ReadyCall[]> {
     const { jobs } = this;
     const { signal, onFault } = this.options;
-    const stopRendering = (): void => void this.voice.close();
-    signal.addEventListener('abort', stopRendering);
-    const steps = [this.render(jobs), this.startAgents(jobs), this.startVad()] as const;
+    const rendering = this.render(jobs).then((clipsByJob) => {
+      // Not waited for, as they are needed only when the agent has first spoken.
+      this.recordings.warmUp(onePlanEach(jobs)).catch(this.faultUnlessClosed);
+      return clipsByJob;
+    });
+    const steps = [rendering, this.startAgents(jobs), this.startVad()];
     // The first fault stops the other steps, and all must have ended before anything is shut down.
     await Promise.all(steps.map((step) => step.catch(onFault)));
-    signal.removeEventListener('abort', stopRendering);
     signal.throwIfAborted();
-    const [clipsByJob] = await Promise.all(steps);
+    return this.callsOf(jobs, await rendering);
+  }
 
+  /** For calls that are planned after `prepare`, to the targets that it was for. */
+  async prepareMore(jobs: readonly Job[]): Promise<ReadyCall[]> {
+    return this.callsOf(jobs, await this.render(jobs));
+  }
+
+  private callsOf(jobs: readonly Job[], clipsByJob: readonly Clips[]): ReadyCall[] {
     return jobs.flatMap(({ drafts, target, stateSource }, i) => {
       const clips = clipsByJob[i]!;
       const hashes = Object.fromEntries([...clips].map(([key, clip]) => [key, clip.sha256]));
@@ -117,7 +125,7 @@ export class Rig {
   async close(): Promise<void> {
     this.closed = true;
     const stopped = [...this.connections.values()].map((connection) => connection.close());
-    await Promise.all([...stopped, this.voice.close(), this.vad?.close(), this.recordings.close()]);
+    await Promise.all([...stopped, this.vad?.close(), this.recordings.close()]);
     for (const { target, agentOutput } of this.connections.values()) {
       if (agentOutput) await this.run.folder.writeAgentLog(target.label, agentOutput);
     }
@@ -129,15 +137,23 @@ export class Rig {
   };
 
   private async render(jobs: readonly Job[]): Promise<Clips[]> {
-    const studio = new Studio(this.voice, this.cache);
+    const { signal } = this.options;
+    const voice = new CallerVoice(this.cache, this.fetchOptions);
+    const stopRendering = (): void => void voice.close();
+    const studio = new Studio(voice, this.cache);
     const clipsByJob: Clips[] = [];
-    for (const job of jobs) clipsByJob.push(await job.render(studio));
-    // Its model takes 800 MB, and no call needs it.
-    await this.voice.close();
-    // Not waited for, as they are needed only when the agent has first spoken.
-    this.recordings.warmUp(onePlanEach(jobs)).catch(this.faultUnlessClosed);
-    for (const clip of new Set(clipsByJob.flatMap((clips) => [...clips.values()])))
-      await this.run.folder.writeClip(clip);
+    signal.addEventListener('abort', stopRendering);
+    try {
+      for (const job of jobs) clipsByJob.push(await job.render(studio));
+    } finally {
+      signal.removeEventListener('abort', stopRendering);
+      // Its model takes 800 MB, and no call needs it.
+      await voice.close();
+    }
+    for (const clip of clipsByJob.flatMap((clips) => [...clips.values()])) {
+      if (!this.savedClips.has(clip.sha256)) await this.run.folder.writeClip(clip);
+      this.savedClips.add(clip.sha256);
+    }
     return clipsByJob;
   }
 

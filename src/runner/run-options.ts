@@ -12,6 +12,8 @@ export interface RunObserver {
   callFinished(result: CallResult): void;
   /** Only in a load test. */
   levelFinished(level: Level): void;
+  /** Only in a hunt: one line on how it is going. */
+  news(text: string): void;
 }
 
 export interface RunOptions {

@@ -51,6 +51,18 @@ export async function openRun(
   return { runId, folder, ledger };
 }
 
+/** Takes up a stored run again, with none of its calls in the ledger yet. */
+export async function reopenRun(
+  folder: RunFolder,
+  { notices, yardstick }: Omit<RunOutline, 'planned'>,
+  { plugins }: { plugins?: Plugins },
+): Promise<OpenRun> {
+  const { run_id, started_at } = await folder.readResults();
+  const header = { run_id, callback_version: VERSION, started_at, notices };
+  if (yardstick) await folder.writeYardstick(yardstick);
+  return { runId: run_id, folder, ledger: new Ledger(header, [], yardstick, checksWith(plugins?.checks)) };
+}
+
 export async function closeRun(folder: RunFolder, results: Results): Promise<FinishedRun> {
   try {
     await folder.writeResults(results);

@@ -15,7 +15,7 @@ const ONE_AT_A_TIME = 'The agent turned some calls away as busy, so they were pl
 const NOTABLE_WAIT_MS = 5000;
 const NAMED_CALLS = 5;
 
-function limitNotices({ jobs }: Work, asked = 0): string[] {
+export function limitNotices({ jobs }: Work, asked = 0): string[] {
   return jobs
     .filter(({ target }) => target.concurrency !== undefined && target.concurrency < asked)
     .map(
@@ -24,7 +24,13 @@ function limitNotices({ jobs }: Work, asked = 0): string[] {
     );
 }
 
-async function placeAll(session: Session, ledger: Ledger, calls: ReadyCall[], pace: Pace): Promise<void> {
+/** Calls that the agent turns away as busy are placed again. */
+export async function placeAll(
+  session: Session,
+  ledger: Ledger,
+  calls: ReadyCall[],
+  pace: Pace,
+): Promise<void> {
   if (calls.length === 0) return;
   const turnedAway = await session.place(calls, { ...pace, returnsBusy: true });
   if (turnedAway.length === 0) return;

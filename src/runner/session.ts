@@ -35,12 +35,12 @@ export interface Round extends Pace {
 export class Session {
   readonly signal: AbortSignal;
   readonly switchboard: Switchboard;
+  readonly rig: Rig;
   private readonly faults = new AbortController();
   private readonly clock = new RealClock();
   private readonly lateness = new Lateness();
   private readonly processorUse = new ProcessorUse();
   private readonly allowance: Allowance;
-  private readonly rig: Rig;
   private saving: Promise<void> = Promise.resolve();
   private nextSaveMs = 0;
 

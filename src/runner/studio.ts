@@ -29,13 +29,14 @@ export class Studio {
   ) {}
 
   async clip(sound: Sound, scenario: Scenario, defaultVoice: string | undefined): Promise<Clip> {
-    const clip = await this.atOwnLevel({ ...sound, gain_db: undefined }, scenario, defaultVoice);
-    return sound.gain_db
-      ? makeClip(toInt16(toFloat(clip.samples), Math.sqrt(dbToPower(sound.gain_db))))
-      : clip;
+    const { gain_db = 0, length_s, ...whole } = sound;
+    const clip = await this.whole(whole, scenario, defaultVoice);
+    if (gain_db === 0 && length_s === undefined) return clip;
+    const kept = clip.samples.subarray(0, length_s && toSamples(length_s));
+    return makeClip(toInt16(toFloat(kept), Math.sqrt(dbToPower(gain_db))));
   }
 
-  private atOwnLevel(
+  private whole(
     sound: Sound,
     { audio, caller, language }: Scenario,
     defaultVoice: string | undefined,

@@ -33,7 +33,7 @@ function read(path: string): AudioFile {
 }
 
 /** Each file that stands under an `audio` or `bed` key, with its place. */
-function fileNamesIn(value: unknown, path: Path): [name: string, path: Path][] {
+export function fileNamesIn(value: unknown, path: Path): [name: string, path: Path][] {
   if (typeof value === 'object' && value !== null) {
     const stepTo = (key: string): PropertyKey => (Array.isArray(value) ? Number(key) : key);
     const entries = Object.entries(value).filter(([key]) => !['knows', 'updates', 'expect'].includes(key));

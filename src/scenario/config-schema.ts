@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_CONCURRENCY } from '../core/bounds.ts';
 import { choice, number } from '../core/fields.ts';
+import { MARGIN_NAMES, MARGINS, type MarginScale } from '../core/margins.ts';
 import { MIN_EFFECT_NAMES } from '../core/measures.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
@@ -23,6 +24,10 @@ function provider(localNames?: readonly string[], voice: z.ZodType<string> = z.s
       options: z.record(z.string(), z.unknown()).optional(),
     })
     .optional();
+}
+
+function marginLimit({ mild, harsh }: MarginScale) {
+  return number(z.number().min(Math.min(mild, harsh)).max(Math.max(mild, harsh))).optional();
 }
 
 const RECOGNIZERS = ['moonshine', 'faster-whisper', 'faster_whisper', 'whisper'];
@@ -64,6 +69,10 @@ export const configSchema = z.strictObject({
     )
     .default({})
     .describe('The [least change](ci.md#baselines) that can be a regression, by metric.'),
+  margins: z
+    .strictObject(Object.fromEntries(MARGIN_NAMES.map((name) => [name, marginLimit(MARGINS[name])])))
+    .default({})
+    .describe('What the agent must withstand in `hunt --margins`, by [margin](hunt.md#margins).'),
   cost_cap_usd: number(z.number().min(0)).optional().describe('Accepted; no call costs money.'),
   recorded: choice(['off', 'record', 'replay', 'auto'])
     .optional()

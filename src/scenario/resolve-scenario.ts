@@ -22,6 +22,8 @@ export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
   expectations: Expectations;
   /** The samples of each WAV that it names. */
   audio: Map<string, Int16Array>;
+  /** Its file's data, in which every scalar is text. */
+  written: Record<string, unknown>;
 }
 
 /** A caller made of WAV files probes with a recording, so that it needs no voice model. */
@@ -87,7 +89,11 @@ function checkLanguage(
 }
 
 /** A valid file as its calls need it: one flat script, with all that its shorthand and its events make of it. */
-export function resolveScenario(id: string, file: ScenarioFile, report: Report): Omit<Scenario, 'audio'> {
+export function resolveScenario(
+  id: string,
+  file: ScenarioFile,
+  report: Report,
+): Omit<Scenario, 'audio' | 'written'> {
   const { script: written, branches } = flattenScript(file.caller.script, report);
   const events = eventsOf(file, written.length);
   checkEvents(events, written.length, report);

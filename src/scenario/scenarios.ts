@@ -1,5 +1,5 @@
 import { dirname, parse } from 'node:path';
-import type { Problem } from '../core/errors.ts';
+import { InputError, type Problem } from '../core/errors.ts';
 import { packagePath } from '../package.ts';
 import { AudioFiles } from './audio-files.ts';
 import { findScenarioFiles, idFromName } from './find-files.ts';
@@ -55,8 +55,19 @@ export function loadScenarios(
       for (const [name, samples] of audioFiles.namedIn(scenario.probe, [packagePath('models')], report))
         audio.set(name, samples);
     }
-    return { ...scenario, audio };
+    return { ...scenario, audio, written: document.data as Scenario['written'] };
   });
+}
+
+/** A scenario that a program has made from another, and that plays no other files. */
+export function variantOf({ audio, probe }: Scenario, id: string, data: object): Scenario {
+  const problems: Problem[] = [];
+  const document = documentOf(data, id, problems)[0]!;
+  const file = validate(scenarioSchema, document, problems);
+  const report: Report = (path, message) => void problems.push(document.problem(path, message));
+  const scenario = file && resolveScenario(id, file, report);
+  if (!scenario || problems.length > 0) throw new InputError(problems);
+  return { ...scenario, audio, probe, written: document.data as Scenario['written'] };
 }
 
 function readScenarioFile(file: string, problems: Problem[]): YamlDocument[] {

@@ -39,6 +39,11 @@ export class Baselines {
     throw new CallbackError(`There is no baseline "${name}" in ${this.folder}.`, remedy);
   }
 
+  /** Saving is the remedy for a damaged file, so that must not stand in its way. */
+  readable(name: string): Promise<Baseline | undefined> {
+    return this.read(name).catch(() => undefined);
+  }
+
   private pathOf(name: string): string {
     if (SCENARIO_ID.test(name) && name.length <= 120) return join(this.folder, name + ENDING);
     throw new CallbackError(

@@ -8,6 +8,7 @@ import { CallbackError } from '../core/errors.ts';
 import { type CallEvent, callEventSchema } from '../core/events.ts';
 import { type EndState, endStateSchema } from '../core/expectations.ts';
 import { type CallRecord, type Heard, heardSchema } from '../core/heard.ts';
+import { type Journal, journalSchema } from '../core/journal.ts';
 import { type Clip, type Plan, planSchema } from '../core/plan.ts';
 import { type Results, resultsSchema } from '../core/results.ts';
 import { writeAtomically } from '../files.ts';
@@ -21,6 +22,8 @@ export const RUN_FILES = {
   report: 'report.html',
   summary: 'summary.md',
   baseline: 'baseline.json',
+  journal: 'hunt.json',
+  found: 'found',
   calls: 'calls',
   clips: 'clips',
   agentLogs: 'agent-logs',
@@ -105,6 +108,14 @@ export class RunFolder {
     return writeAtomically(this.file('baseline'), toJson(yardstick));
   }
 
+  readJournal(): Promise<Journal> {
+    return readJson(this.file('journal'), journalSchema);
+  }
+
+  writeJournal(journal: Journal): Promise<void> {
+    return writeAtomically(this.file('journal'), toJson(journal));
+  }
+
   copyCallTo(other: RunFolder, callId: string, newId = callId): Promise<void> {
     return copy(join(this.file('calls'), callId), join(other.file('calls'), newId));
   }
@@ -143,8 +154,10 @@ export class RunFolder {
     );
   }
 
-  writeAgentLog(target: string, text: string): Promise<void> {
-    return writeAtomically(join(this.file('agentLogs'), `${encodeURIComponent(target)}.log`), text);
+  /** A run that is resumed adds to its log. */
+  async writeAgentLog(target: string, text: string): Promise<void> {
+    const path = join(this.file('agentLogs'), `${encodeURIComponent(target)}.log`);
+    await writeAtomically(path, (existsSync(path) ? await readFile(path, 'utf8') : '') + text);
   }
 
   private clipFile(sha256: string): string {

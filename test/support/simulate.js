@@ -35,7 +35,7 @@ export function hearing(...pairs) {
 const clips = new Map();
 
 /** A quarter of a second for each word, and a pause of 0.9 s for " ... ". */
-function spoken(text) {
+export function spoken(text) {
   const [first, second] = text.split(' ... ');
   if (second) return withPause(spoken(first), 0.9, spoken(second));
   return speech(text === 'mm-hmm' ? 0.45 : 0.4 + 0.25 * text.split(' ').length, { fadeS: 0 });
@@ -50,7 +50,7 @@ function samplesOf({ say, bed, wordless, pauses = [] }) {
     : spoken(say);
 }
 
-function clipOf(sound) {
+function standInClipOf(sound) {
   const key = soundKey(sound);
   if (!clips.has(key)) clips.set(key, makeClip(samplesOf(sound)));
   return clips.get(key);
@@ -104,7 +104,7 @@ export function makePlan({
 export async function simulate(
   plan,
   agent = {},
-  { stalls = [], recognize = () => '', isLive = false, wordsAfterMs = 100, sparesWords } = {},
+  { stalls = [], recognize = () => '', isLive = false, wordsAfterMs = 100, sparesWords, clipOf = standInClipOf } = {},
 ) {
   const world = new SimulatedClock();
   const clock = world.withStalls(stalls);

@@ -1,5 +1,6 @@
 import { baselineFrom } from '../../analysis/statistics/measures.ts';
 import { CallbackError } from '../../core/errors.ts';
+import type { Results } from '../../core/results.ts';
 import { plural, printable } from '../../core/text.ts';
 import { shownPath } from '../../files.ts';
 import { type ConfigFlag, validProject } from '../../scenario/open-project.ts';
@@ -8,6 +9,27 @@ import { Runs } from '../../store/runs.ts';
 import { colors, command } from '../terminal.ts';
 
 const ENOUGH_TRIALS = 5;
+
+/** All else that the baseline holds is kept, as no hunt measures it. */
+async function saveMargins(name: string, results: Results, baselines: Baselines): Promise<number> {
+  const { scenario, margins } = results.hunt!;
+  const runId = printable(results.run_id);
+  const measured = margins.filter(({ verdict }) => verdict !== 'not_run');
+  if (measured.length === 0)
+    throw new CallbackError(
+      `The run ${runId} is a hunt that measured no margin, so it cannot be a baseline.`,
+      'Hunt with --margins, or choose another run with --run.',
+    );
+  const saved = (await baselines.readable(name)) ?? { ...baselineFrom(name, results), scenarios: [] };
+  const others = saved.margins?.filter(
+    (old) => old.scenario !== scenario || !measured.some((one) => one.name === old.name),
+  );
+  const own = measured.map((one) => ({ scenario, name: one.name, value: one.value, range: one.range }));
+  const path = await baselines.save({ ...saved, margins: [...(others ?? []), ...own] });
+  console.log(`Saved ${plural(own.length, 'margin')} of run ${runId} to ${shownPath(path)}`);
+  console.log(`Commit it, and compare with: ${command} hunt --margins --baseline ${name}`);
+  return 0;
+}
 
 export default async function baselineSave(
   name: string,
@@ -21,6 +43,8 @@ export default async function baselineSave(
       `The run ${runId} is only one shard, so it cannot be a baseline.`,
       'Save the run that `callback merge` makes.',
     );
+  const baselines = new Baselines(baselineDir);
+  if (results.hunt) return saveMargins(name, results, baselines);
   const baseline = baselineFrom(name, results);
   const unmeasured = results.scenarios.filter(
     ({ id }) => !baseline.scenarios.some((saved) => saved.id === id),
@@ -36,7 +60,7 @@ export default async function baselineSave(
     );
   }
 
-  const path = await new Baselines(baselineDir).save(baseline);
+  const path = await baselines.save({ ...baseline, margins: (await baselines.readable(name))?.margins });
   console.log(`Saved ${plural(baseline.scenarios.length, 'scenario')} of run ${runId} to ${shownPath(path)}`);
   if (results.verdict === 'fail')
     console.log(colors.yellow('That run failed, so its faults will not count as regressions.'));

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { quantile } from '../../core/quantile.ts';
 import type { CallResult, Change, ValueRange } from '../../core/results.ts';
 import { formatSeconds, plural } from '../../core/text.ts';
-import { describeChange, describeRange } from '../wording.ts';
+import { describeRange } from '../ranges.ts';
+import { describeChange } from '../wording.ts';
 
 const BIN_COUNT = 40;
 const TICK_COUNT = 4;

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
-import { Document, visit } from 'yaml';
 import { judgeAlone } from '../../analysis/judge.ts';
 import { encodeWav } from '../../audio/wav.ts';
 import { CallbackError, type Problem } from '../../core/errors.ts';
@@ -10,6 +9,7 @@ import { writeAtomically } from '../../files.ts';
 import { type Recreation, recreate } from '../../scenario/from-recording.ts';
 import { refuseProblems } from '../../scenario/open-project.ts';
 import { loadScenarios } from '../../scenario/scenarios.ts';
+import { asYaml } from '../../scenario/write-yaml.ts';
 import { RunFolder } from '../../store/run-folder.ts';
 import { Recordings } from '../recordings.ts';
 import type { RunOptions } from '../run-options.ts';
@@ -32,17 +32,6 @@ export interface ImportedCall extends Pick<Recreation, 'lineCount' | 'eventCount
   file: string;
   /** The folder of the caller's clips, if they were kept. */
   clipFolder?: string;
-}
-
-function asYaml(scenario: object): string {
-  const document = new Document(scenario);
-  // A line or an event fits on one line, as people write them.
-  visit(document, {
-    Map(_, map) {
-      map.flow = map.has('audio') || map.has('after_s');
-    },
-  });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
 async function write(

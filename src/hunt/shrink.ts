@@ -1,0 +1,113 @@
+import type { Case } from './author.ts';
+import { fewest } from './fewest.ts';
+import { type Disturbance, isSound } from './kinds.ts';
+import type { Lab, Tried } from './lab.ts';
+import { isTelling, type Symptom, WHOLE_CALL_CHECKS } from './symptoms.ts';
+import type { Turn } from './turn-map.ts';
+import { findWindow, middleOf, type Window } from './window.ts';
+
+export const SHRINK = 'shrink';
+/** A live agent varies, so one call that passes does not clear a candidate. */
+const TRIES = 2;
+
+export interface Shrunk {
+  test: Case;
+  window?: Window;
+}
+
+/** Cuts one failure down, with all of the budget but `spareCalls`. */
+export class Shrinker {
+  constructor(
+    private readonly lab: Lab,
+    private readonly turns: readonly Turn[],
+    private readonly shows: (tried: Tried) => boolean,
+    private readonly spareCalls: number,
+  ) {}
+
+  /** Resolves to nothing if the failure would not come again. */
+  async shrink(symptom: Symptom): Promise<Shrunk | undefined> {
+    const isolated = await this.isolate(symptom);
+    if (!isolated) return undefined;
+    const { test, window } = await this.centre(isolated);
+    return { window, test: await this.shortenScript(test, this.turnsUpTo(symptom)) };
+  }
+
+  /** The lines after a failure cannot have caused it. A hang-up is early only if one is left. */
+  private turnsUpTo({ finding: { check }, lineCount, suspects }: Symptom): number[] | undefined {
+    if (WHOLE_CALL_CHECKS.includes(check)) return undefined;
+    const last = Math.max(
+      1,
+      lineCount + Number(check === 'early_hangup'),
+      ...suspects.map(({ turn = 0 }) => turn),
+    );
+    return this.turns.slice(1, last + 1).map(({ index }) => index);
+  }
+
+  private async isolate(symptom: Symptom): Promise<Case | undefined> {
+    const { suspects } = symptom;
+    const likeliest = { disturbances: suspects.slice(0, 1), turns: this.turnsUpTo(symptom) };
+    const all = { disturbances: suspects };
+    const first = await this.fails(likeliest);
+    if (first) return likeliest;
+    if (first === undefined) return all;
+    for (let round = 0; round < TRIES; round++) {
+      const [alone, together] = await Promise.all([this.fails(likeliest), this.fails(all)]);
+      if (alone) return likeliest;
+      if (together === undefined) return all;
+      if (!together) continue;
+      const failsWith = async (disturbances: Disturbance[]) =>
+        (await this.fails({ disturbances }, TRIES)) === true;
+      return { disturbances: await fewest(suspects, failsWith) };
+    }
+    return undefined;
+  }
+
+  /** Finds the window of the sound that came last, and moves the sound to its middle, where it fails most surely. */
+  private async centre(test: Case): Promise<Shrunk> {
+    const [sound] = test.disturbances.filter(isSound).sort((a, b) => b.turn - a.turn || b.atS - a.atS);
+    if (!sound) return { test };
+    const movedTo = (atS: number): Case => ({
+      ...test,
+      disturbances: test.disturbances.map((one) => (one === sound ? { ...sound, atS } : one)),
+    });
+    const window = await findWindow(this.turns[sound.turn]!, sound.atS, (atS) => this.fails(movedTo(atS)));
+    return { window, test: movedTo(middleOf(window)) };
+  }
+
+  private async shortenScript(test: Case, opening: number[] | undefined): Promise<Case> {
+    if (!opening) return test;
+    if (!test.turns && !(await this.fails({ ...test, turns: opening }, TRIES))) return test;
+    const used = test.disturbances.flatMap(({ turn }) => turn || []);
+    const kept = used.length > 0 ? used : opening.slice(0, 1);
+    const keeping = (others: readonly number[]): number[] =>
+      opening.filter((index) => kept.includes(index) || others.includes(index));
+    const spare = opening.filter((index) => !kept.includes(index)).reverse();
+    const failsWith = async (others: number[]) =>
+      (await this.fails({ ...test, turns: keeping(others) })) === true;
+    const turns = keeping(await fewest(spare, failsWith, { mayBeNone: true }));
+    // A script with its start or middle gone may make no sense to the agent, and fail for that alone.
+    const isSensible = turns.every((index, i) => index === i + 1) || (await this.passesAlone(turns));
+    return { ...test, turns: isSensible ? turns : opening };
+  }
+
+  private async passesAlone(turns: number[]): Promise<boolean> {
+    const tried = await this.try({ disturbances: [], turns });
+    return tried !== undefined && isTelling(tried) && !this.shows(tried) && !tried.unfinished;
+  }
+
+  /** `undefined` if there is no budget to find out. A call that showed nothing is not counted, once. */
+  private async fails(test: Case, tries = 1): Promise<boolean | undefined> {
+    let passCount = 0;
+    for (let callCount = 0; passCount < tries && callCount <= tries; callCount++) {
+      const tried = await this.try(test);
+      if (!tried) return undefined;
+      if (this.shows(tried)) return true;
+      passCount += Number(isTelling(tried));
+    }
+    return false;
+  }
+
+  private async try(test: Case): Promise<Tried | undefined> {
+    return this.lab.room > this.spareCalls ? this.lab.try(SHRINK, test) : undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import type { CallResult, Finding } from '../core/results.ts';
+import { eventId } from './author.ts';
+import { type Disturbance, isSound } from './kinds.ts';
+import type { Tried } from './lab.ts';
+
+/** No check fails for it, as a connection can break by chance. It is a bug if one disturbance breaks it again. */
+export const DROPPED = 'connection_lost';
+/** These are judged by what the whole script achieves. */
+export const WHOLE_CALL_CHECKS = ['fact', 'must_say', 'state', 'latency_creep'];
+/** These fail in the wake of others. */
+const CONSEQUENCES = [...WHOLE_CALL_CHECKS, 'talk_over'];
+
+export interface Symptom {
+  finding: Finding;
+  /** The disturbances that had begun by then, the likeliest cause first. */
+  suspects: Disturbance[];
+  /** How many lines the caller had begun by then. */
+  lineCount: number;
+}
+
+/** When a case's disturbance began in the call, if it did. */
+export function startOf({ test, result }: Tried, disturbance: Disturbance): number | undefined {
+  const id = eventId(test.disturbances.indexOf(disturbance));
+  return result.disturbances.find((acted) => acted.id === id)?.at_s ?? undefined;
+}
+
+export function failuresOf({ result, end }: Pick<Tried, 'result' | 'end'>): Finding[] {
+  if (end !== DROPPED) return result.findings.filter(({ verdict }) => verdict === 'fail');
+  const { id: call, duration_s, reason } = result;
+  return [{ check: DROPPED, verdict: 'fail', call, at_s: duration_s, end_s: duration_s, message: reason! }];
+}
+
+/** Whether a call says anything about the agent. */
+export function isTelling({ timeline, end }: Tried): boolean {
+  return timeline !== undefined || end === DROPPED;
+}
+
+function linesBegunBy({ speech }: CallResult, atS: number): number {
+  const others = ['probe', 'barge_in', 'backchannel', 'cough', 'side_talk'];
+  return speech.caller.filter(({ kind, start_s }) => !others.includes(kind) && start_s <= atS).length;
+}
+
+function symptomOf(tried: Tried, finding: Finding): Symptom {
+  const begun = tried.test.disturbances
+    .map((disturbance) => ({ disturbance, atS: startOf(tried, disturbance) ?? Number.POSITIVE_INFINITY }))
+    .filter(({ atS }) => atS <= finding.end_s)
+    .sort((a, b) => b.atS - a.atS)
+    .map(({ disturbance }) => disturbance);
+  // A condition of the whole call is as near to the failure as any sound but the last.
+  const [last, rest] = [begun.slice(0, 1), begun.slice(1)];
+  const suspects = [...last, ...rest.filter((one) => !isSound(one)), ...rest.filter(isSound)];
+  return { finding, suspects, lineCount: linesBegunBy(tried.result, finding.end_s) };
+}
+
+/** What went wrong in a call, earliest first, among the checks that are hunted. */
+export function symptomsOf(tried: Tried, isHunted: (check: string) => boolean): Symptom[] {
+  const failures = failuresOf(tried).filter(({ check }) => isHunted(check));
+  const causes = failures.filter(({ check }) => !CONSEQUENCES.includes(check));
+  return (causes.length > 0 ? causes : failures)
+    .toSorted((a, b) => a.at_s - b.at_s)
+    .map((finding) => symptomOf(tried, finding));
+}
