@@ -47,7 +47,10 @@ function uniformTiming(seed) {
       for (; atS >= setting.turns[turn].lengthS; turn++) atS -= setting.turns[turn].lengthS;
       return { ...sound, turn, atS };
     };
-    return { propose: () => search.propose(() => false).map((one) => (isSound(one) ? moved(one) : one)), takeBack() {} };
+    return {
+      propose: () => search.propose(() => false).map((one) => (isSound(one) ? moved(one) : one)),
+      takeBack() {},
+    };
   };
 }
 
@@ -56,7 +59,8 @@ const CHECKS = { freezes: 'dead_air', stalls: 'response_latency', hangs_up: 'ear
 async function raceRows(name, agent, seed, seedCount) {
   const [race] = agent.races;
   const shows = ({ scenario, findings }) =>
-    scenario === 'search' && findings.some(({ check, verdict }) => check === CHECKS[race.effect] && verdict === 'fail');
+    scenario === 'search' &&
+    findings.some(({ check, verdict }) => check === CHECKS[race.effect] && verdict === 'fail');
   const callsToFind = ({ results }) => {
     const calls = results.calls.filter(({ scenario }) => scenario === 'search');
     return calls.findIndex(shows) + 1 || calls.length;
@@ -64,18 +68,39 @@ async function raceRows(name, agent, seed, seedCount) {
   const [own, uniform, bugs] = [[], [], []];
   for (let index = 0; index < seedCount; index++) {
     const huntSeed = 1000 * seed + index;
-    const finding = { seed: huntSeed, stopsAt: shows, atOnce: 1, maxCalls: MOST_UNIFORM_CALLS, maxMinutes: 1e4 };
+    const finding = {
+      seed: huntSeed,
+      stopsAt: shows,
+      atOnce: 1,
+      maxCalls: MOST_UNIFORM_CALLS,
+      maxMinutes: 1e4,
+    };
     const hunted = await simulateHunt(agent, index < SEEDS ? { seed: huntSeed, stopsAtBug: true } : finding);
-    if (index < SEEDS) bugs.push(hunted.campaign.hunter.bugs.find(({ check }) => check === CHECKS[race.effect]));
+    if (index < SEEDS)
+      bugs.push(hunted.campaign.hunter.bugs.find(({ check }) => check === CHECKS[race.effect]));
     own.push(callsToFind(hunted));
-    uniform.push(callsToFind(await simulateHunt(agent, { ...finding, check: CHECKS[race.effect], proposerFor: uniformTiming(huntSeed) })));
+    uniform.push(
+      callsToFind(
+        await simulateHunt(agent, {
+          ...finding,
+          check: CHECKS[race.effect],
+          proposerFor: uniformTiming(huntSeed),
+        }),
+      ),
+    );
   }
   const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-  const isShrunk = ({ test, trials, failures }) => test.disturbances.length <= 2 && trials.length === 10 && failures.length >= 9;
+  const isShrunk = ({ test, trials, failures }) =>
+    test.disturbances.length <= 2 && trials.length === 10 && failures.length >= 9;
   const found = bugs.filter(Boolean);
   const window = `${race.fromS.toFixed(2)} to ${race.toS.toFixed(2)} s from ${race.edge}`;
   return [
-    { name: `${name} race: seeds of ${SEEDS} that miss it`, value: SEEDS - found.length, atMost: 1, detail: window },
+    {
+      name: `${name} race: seeds of ${SEEDS} that miss it`,
+      value: SEEDS - found.length,
+      atMost: 1,
+      detail: window,
+    },
     {
       name: `${name} race: calls, in % of uniform timing's`,
       value: (100 * mean(own)) / mean(uniform),
@@ -94,7 +119,14 @@ async function raceRows(name, agent, seed, seedCount) {
 async function goodRows(seed) {
   const { results } = await simulateHunt(GOOD_AGENT, { seed, maxCalls: 320 });
   const reported = results.scenarios.filter(({ verdict }) => verdict !== 'pass');
-  return [{ name: 'good agent: reported', value: reported.length, atMost: 0, detail: `${results.calls.length} calls` }];
+  return [
+    {
+      name: 'good agent: reported',
+      value: reported.length,
+      atMost: 0,
+      detail: `${results.calls.length} calls`,
+    },
+  ];
 }
 
 async function marginRows() {
@@ -104,7 +136,11 @@ async function marginRows() {
     const { results } = await simulateHunt(agent, { source: 'margins.yaml', margins: ['pause_s'] });
     const name = `pause margin at ${endpointS} s`;
     rows.push(
-      { name: `${name}: error (ms)`, value: 1000 * Math.abs(results.hunt.margins[0].value - endpointS), atMost: 60 },
+      {
+        name: `${name}: error (ms)`,
+        value: 1000 * Math.abs(results.hunt.margins[0].value - endpointS),
+        atMost: 60,
+      },
       { name: `${name}: calls`, value: results.calls.length, atMost: 12 },
     );
   }
@@ -114,7 +150,14 @@ async function marginRows() {
 export default async function races({ seed, grep = '', trials = 3 * SEEDS }) {
   const rows = [];
   for (const [name, race] of Object.entries(RACES).filter(([one]) => one.match(grep)))
-    rows.push(...(await raceRows(name, await placed(race, randomStream('race', seed, name)), seed, Math.max(SEEDS, trials))));
+    rows.push(
+      ...(await raceRows(
+        name,
+        await placed(race, randomStream('race', seed, name)),
+        seed,
+        Math.max(SEEDS, trials),
+      )),
+    );
   if ('good'.match(grep)) rows.push(...(await goodRows(seed)));
   if ('margin'.match(grep)) rows.push(...(await marginRows()));
   return rows;

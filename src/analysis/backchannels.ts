@@ -75,7 +75,8 @@ function excusedS(
 ): number {
   if (isFiller(stopped.text)) return next.start_s - stopped.end_s;
   const further = conversation.asides.filter(
-    ({ start_s }) => start_s > utterance.start_s && start_s < Math.min(next.start_s, utterance.end_s + TIME_TO_GO_ON_S),
+    ({ start_s }) =>
+      start_s > utterance.start_s && start_s < Math.min(next.start_s, utterance.end_s + TIME_TO_GO_ON_S),
   );
   return controls.usualPauseS(conversation, stopped) + (further.at(-1) ?? utterance).end_s - utterance.end_s;
 }
@@ -112,7 +113,8 @@ export function reactionToBackchannel(
       ...measured,
       outcome,
       pauseS: pause.end_s - pause.start_s,
-      doubtS: conversation.line.doubtS(pause, 0) + excusedS(conversation, controls, utterance, [stopped, next]),
+      doubtS:
+        conversation.line.doubtS(pause, 0) + excusedS(conversation, controls, utterance, [stopped, next]),
     };
   }
   if (rest.at(-1)!.end_s < utterance.end_s + TALKED_THROUGH_S)

@@ -142,7 +142,8 @@ export class Controls {
   usualPauseS(conversation: Conversation, stretch: Stretch): number {
     const { lengthS } = versionOf(conversation, stretch);
     const alike = this.others(conversation, stretch).filter(
-      (other) => other.undisturbed && other.next?.isUnprompted && Math.abs(other.lengthS - lengthS) < SAME_PAUSE_S,
+      (other) =>
+        other.undisturbed && other.next?.isUnprompted && Math.abs(other.lengthS - lengthS) < SAME_PAUSE_S,
     );
     return Math.max(0, ...alike.map(({ next }) => next!.pauseS));
   }

@@ -96,7 +96,9 @@ export class ScriptCaller implements Caller {
     if (!pause || agent.isSounding() || agent.heardUntilS <= this.lastSoundS) return false;
     // It may have paused only for the last sound, and then has more to say.
     const mayResume = nowS < this.asideEndS + RESUME_WITHIN_S;
-    return (!mayResume && this.interject(nowS, pause)) || this.chaos.some(({ isPending }) => isPending?.(pause));
+    return (
+      (!mayResume && this.interject(nowS, pause)) || this.chaos.some(({ isPending }) => isPending?.(pause))
+    );
   }
 
   /** A reply lasts through all its pauses, until the caller asks for something else. */

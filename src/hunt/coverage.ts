@@ -10,6 +10,8 @@ const WEIGHTS = {
   everyTurn: { anyType: 1, oneType: 0.7 },
   oneTurn: { anyType: 0.5, oneType: 0.2 },
 };
+/** Many agents never notice a short sound, and a turn has room for only one barge-in. */
+const WORDS_FACTOR = 2;
 const FAR_FROM_EDGES = 0.1;
 
 /** A time axis on which sounds have been tried, such as "coughs, from the start of any reply". */
@@ -102,7 +104,11 @@ export class Coverage {
     ];
     return axes.flatMap(({ name, span, weights, share, ...time }) => [
       { ...time, track: this.track(name, span), weight: share * weights.anyType },
-      { ...time, track: this.track(`${name} ${type}`, span), weight: share * weights.oneType },
+      {
+        ...time,
+        track: this.track(`${name} ${type}`, span),
+        weight: share * weights.oneType * (type === 'barge_in' ? WORDS_FACTOR : 1),
+      },
     ]);
   }
 

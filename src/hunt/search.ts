@@ -11,7 +11,7 @@ import {
 } from './kinds.ts';
 import { edgesNear, type Turn } from './turn-map.ts';
 
-const CANDIDATES = 400;
+const CANDIDATES = 240;
 const MOST_SOUNDS_A_TURN = 3;
 /** Time for a short sound, and for an agent that paused for it to go on. */
 const SPACING_S = 1.8;

@@ -11,7 +11,8 @@ export function assertPassed(run: Run): void {
     colors: picocolors.createColors(false),
     command: 'npx callback',
     run: run.run_id,
-    replayFlags: '', folder: shownPath(run.folder),
+    replayFlags: '',
+    folder: shownPath(run.folder),
   };
   const lines = [...summary(run, context).slice(1), `Report: ${shownPath(run.report)}`];
   throw new AssertionError({ message: lines.join('\n'), stackStartFn: assertPassed });

@@ -1,6 +1,7 @@
 // Runs a whole hunt on the simulated clock: the real search, scenarios, call loop and checks.
-import { synthesizeHum } from '../../src/audio/hum.ts';
+
 import { finishSpeech } from '../../src/audio/clip.ts';
+import { synthesizeHum } from '../../src/audio/hum.ts';
 import { soundKey } from '../../src/core/plan.ts';
 import { Author } from '../../src/hunt/author.ts';
 import { Campaign } from '../../src/hunt/campaign.ts';
@@ -21,7 +22,11 @@ const recognize = (clip) => (clip.some((sample) => sample > 7000) ? 'Let me chec
 /** A short reply, one with a tool call in it, and a long one. */
 export const GOOD_AGENT = {
   greeting: { samples: speech(2.5) },
-  replies: [{ samples: speech(3.5) }, { samples: withPause(FILLER, 2, RESULT), pauseS: [1.2, 3.2] }, { samples: speech(9) }],
+  replies: [
+    { samples: speech(3.5) },
+    { samples: withPause(FILLER, 2, RESULT), pauseS: [1.2, 3.2] },
+    { samples: speech(9) },
+  ],
   checkIn: speech(1.5),
   // The built-in lines have seven words, and the hunt's own have fewer.
   isLine: (lengthS) => lengthS > 2,
@@ -31,12 +36,19 @@ const project = loadProject(undefined, {}, []);
 const beds = new Map();
 const studio = new Studio(
   { speak: async (text) => (text === 'mm-hmm' ? finishSpeech(synthesizeHum(200)) : spoken(text)) },
-  { get: async (recipe, render) => beds.get(String(recipe)) ?? beds.set(String(recipe), render()).get(String(recipe)) },
+  {
+    get: async (recipe, render) =>
+      beds.get(String(recipe)) ?? beds.set(String(recipe), render()).get(String(recipe)),
+  },
 );
 
 export function scenariosIn(source) {
   const problems = [];
-  const scenarios = loadScenarios([typeof source === 'string' ? packagePath('suites', source) : source], project, problems);
+  const scenarios = loadScenarios(
+    [typeof source === 'string' ? packagePath('suites', source) : source],
+    project,
+    problems,
+  );
   if (problems.length > 0) throw new Error(JSON.stringify(problems));
   return scenarios;
 }
@@ -48,14 +60,35 @@ export async function callOnce(scenario, agent, { seed = 0, trial = 1 } = {}) {
   const plan = { ...job.drafts.at(-1), clips: {} };
   const answer = (clock, line) =>
     typeof agent === 'function' ? agent(clock, line, plan) : new RaceAgent(clock, line, agent);
-  const { events, heard } = await simulate(plan, answer, { recognize, isLive: true, clipOf: (sound) => clips.get(soundKey(sound)) });
+  const { events, heard } = await simulate(plan, answer, {
+    recognize,
+    isLive: true,
+    clipOf: (sound) => clips.get(soundKey(sound)),
+  });
   return { plan, events, heard };
 }
 
 /** `stored` maps call ids to records, and with `earlier` resumes a hunt. `stopsAt` sees each search call's result. */
 export async function simulateHunt(agent, options = {}) {
-  const { source = 'builtin/01-clean.yaml', proposerFor, stopsAt, stopsAtBug, earlier, stored = new Map(), atOnce = 4, ...wishes } = options;
-  const brief = { maxCalls: 100, maxMinutes: 600, seed: 0, repeats: 10, limits: {}, baselines: [], ...wishes };
+  const {
+    source = 'builtin/01-clean.yaml',
+    proposerFor,
+    stopsAt,
+    stopsAtBug,
+    earlier,
+    stored = new Map(),
+    atOnce = 4,
+    ...wishes
+  } = options;
+  const brief = {
+    maxCalls: 100,
+    maxMinutes: 600,
+    seed: 0,
+    repeats: 10,
+    limits: {},
+    baselines: [],
+    ...wishes,
+  };
   const [ledger, stopper, dialled] = [ledgerOf(), new AbortController(), []];
   let elapsedS = 0;
   const phone = {
@@ -67,10 +100,14 @@ export async function simulateHunt(agent, options = {}) {
       for (const { scenario, entry, isStored } of orders) {
         const id = `${entry.scenario}--t${entry.trial}`;
         if (!isStored) dialled.push(entry);
-        if (!isStored) stored.set(id, await callOnce(scenario, agent, { seed: brief.seed, trial: entry.trial }));
+        if (!isStored)
+          stored.set(id, await callOnce(scenario, agent, { seed: brief.seed, trial: entry.trial }));
         records.push(stored.get(id));
       }
-      elapsedS += Math.max(0, ...records.filter((_, i) => !orders[i].isStored).map(({ events }) => events.at(-1).t_s));
+      elapsedS += Math.max(
+        0,
+        ...records.filter((_, i) => !orders[i].isStored).map(({ events }) => events.at(-1).t_s),
+      );
       ledger.plan(records.map(({ plan }) => plan));
       for (const record of records) ledger.add(record);
       const judged = records.map(({ plan }) => ledger.judged(plan));
@@ -79,7 +116,11 @@ export async function simulateHunt(agent, options = {}) {
     },
   };
   const author = new Author(scenariosIn(source)[0]);
-  const listener = { onNews() {}, onNotice: (text) => ledger.notice(text), onBug: async () => stopsAtBug && stopper.abort() };
+  const listener = {
+    onNews() {},
+    onNotice: (text) => ledger.notice(text),
+    onBug: async () => stopsAtBug && stopper.abort(),
+  };
   const campaign = new Campaign(brief, author, new Lab(phone, author, brief, earlier), listener);
   ledger.concludeWith(conclusionOf(campaign));
   await campaign.conduct(proposerFor);

@@ -65,7 +65,8 @@ export class RaceAgent {
     const { startMs } = speech;
     this.line.audio(reply.samples.subarray(Math.round((fromMs * RATE_HZ) / 1000)));
     this.at(startMs + toMs(reply.samples.length) + CHECK_IN_AFTER_MS, () => {
-      const isIdle = this.speech === speech && speech.startMs === startMs && speech.state === 'playing' && !this.sound;
+      const isIdle =
+        this.speech === speech && speech.startMs === startMs && speech.state === 'playing' && !this.sound;
       if (isIdle) this.line.audio(options.checkIn ?? options.greeting.samples);
     });
   }
@@ -87,7 +88,8 @@ export class RaceAgent {
     if (!['due', 'playing'].includes(this.speech.state)) return undefined;
     const offsetsS = this.offsetsS(nowMs);
     return this.options.races.find(
-      ({ edge, fromS, toS, turn = this.turn }) => turn === this.turn && offsetsS[edge] >= fromS && offsetsS[edge] < toS,
+      ({ edge, fromS, toS, turn = this.turn }) =>
+        turn === this.turn && offsetsS[edge] >= fromS && offsetsS[edge] < toS,
     );
   }
 

@@ -104,7 +104,14 @@ export function makePlan({
 export async function simulate(
   plan,
   agent = {},
-  { stalls = [], recognize = () => '', isLive = false, wordsAfterMs = 100, sparesWords, clipOf = standInClipOf } = {},
+  {
+    stalls = [],
+    recognize = () => '',
+    isLive = false,
+    wordsAfterMs = 100,
+    sparesWords,
+    clipOf = standInClipOf,
+  } = {},
 ) {
   const world = new SimulatedClock();
   const clock = world.withStalls(stalls);

@@ -24,9 +24,9 @@ export function answerWith(socket, { messageBytes = Number.POSITIVE_INFINITY, ..
 }
 
 /** Puts a scripted agent behind a call from `listenAs` or `joinRooms`. */
-export function playScript(call, options) {
+export function playScript(call, options, Agent = ScriptedAgent) {
   call.rateHz = options.rateHz ?? call.rateHz;
-  const agent = new ScriptedAgent(realClock, call, { ...options, rateHz: call.rateHz });
+  const agent = new Agent(realClock, call, { ...options, rateHz: call.rateHz });
   call.on('audio', (samples) => agent.hear(samples)).on('end', () => agent.close());
   return agent;
 }

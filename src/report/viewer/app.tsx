@@ -5,6 +5,7 @@ import { CallList } from './call-list.tsx';
 import { CallView } from './call-view.tsx';
 import type { RunData } from './data.ts';
 import { Header } from './header.tsx';
+import { HuntView } from './hunt-view.tsx';
 import { useKeys } from './keys.ts';
 import { LatencyView } from './latency-view.tsx';
 import { LoadView } from './load-view.tsx';
@@ -51,6 +52,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
   }, [player, place, run]);
 
   const show = (next: Cue): void => setPlace({ view: 'call', filters, cue: next });
+  const listen = (clip: Cue): void => setPlace({ ...place, cue: clip });
   const filter = (next: Filters): void => {
     const stays = lets(next, call, run) && next.check === filters.check;
     setPlace({ view, filters: next, cue: stays ? cue : (firstCue(next, run) ?? cue) });
@@ -76,7 +78,13 @@ export function App({ run }: { run: RunData }): JSX.Element {
     arrowright: () => player.seek(player.timeS + SKIP_S),
   });
 
-  const titles = { load: 'Load', call: 'Call', review: `To review (${reviews.length})`, latency: 'Latency' };
+  const titles = {
+    hunt: 'Hunt',
+    load: 'Load',
+    call: 'Call',
+    review: `To review (${reviews.length})`,
+    latency: 'Latency',
+  };
   const link = (): string => new URL(hashOf(place, player.timeS), location.href).href;
   return (
     <>
@@ -103,6 +111,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
               <kbd>+</kbd> <kbd>−</kbd> zoom
             </span>
           </div>
+          {view === 'hunt' && <HuntView {...{ run, cue, player }} onListen={listen} onOpen={show} />}
           {view === 'load' && <LoadView load={run.results.load!} onOpen={showLevel} />}
           {view === 'call' && (
             <CallView
@@ -113,11 +122,7 @@ export function App({ run }: { run: RunData }): JSX.Element {
             />
           )}
           {view === 'review' && (
-            <ReviewList
-              {...{ run, reviews, cue, player }}
-              onListen={(clip) => setPlace({ ...place, cue: clip })}
-              onOpen={show}
-            />
+            <ReviewList {...{ run, reviews, cue, player }} onListen={listen} onOpen={show} />
           )}
           {view === 'latency' && <LatencyView run={run} calls={calls} onOpen={show} />}
         </main>

@@ -36,7 +36,8 @@ export class RunData {
 
   constructor() {
     for (const finding of this.results.scenarios.flatMap(({ findings }) => findings)) {
-      if (['regression', 'load'].includes(finding.check)) this.findings.get(finding.call)?.push(finding);
+      if (['regression', 'load', 'margin'].includes(finding.check))
+        this.findings.get(finding.call)?.push(finding);
     }
     const isInFailed = (call: CallResult): number => Number(this.scenarioOf(call).verdict === 'fail');
     const all = this.results.calls

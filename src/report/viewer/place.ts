@@ -1,12 +1,12 @@
 import type { CallResult, Finding } from '../../core/results.ts';
 import type { RunData } from './data.ts';
 
-const VIEWS = ['load', 'call', 'review', 'latency'] as const;
+const VIEWS = ['hunt', 'load', 'call', 'review', 'latency'] as const;
 export type View = (typeof VIEWS)[number];
 
 /** The first is the one that the page opens on. */
 export function viewsOf({ results }: RunData): View[] {
-  return VIEWS.filter((name) => name !== 'load' || results.load);
+  return VIEWS.filter((name) => (name === 'hunt' || name === 'load' ? results[name] : true));
 }
 
 const FILTER_NAMES = ['verdict', 'scenario', 'check'] as const;
