@@ -49,7 +49,7 @@ function uniformTiming(seed) {
     };
     return {
       propose: () => search.propose(() => false).map((one) => (isSound(one) ? moved(one) : one)),
-      takeBack() {},
+      amend() {},
     };
   };
 }

@@ -2,12 +2,9 @@ import { formatSeconds } from '../core/text.ts';
 import type { Case } from './author.ts';
 import { type Disturbance, isSound } from './kinds.ts';
 import type { Tried } from './lab.ts';
-import { DROPPED } from './symptoms.ts';
+import { FATAL_CHECKS, failuresOf } from './symptoms.ts';
 import { type Anchor, anchorAt, type Turn } from './turn-map.ts';
 import { isInWindow, middleOf, type Window } from './window.ts';
-
-/** After one of these, the rest of a call tests nothing. */
-const FATAL_CHECKS = ['dead_air', 'early_hangup', DROPPED];
 
 const ANCHOR_NAMES: Record<Anchor['on'], string> = {
   connect: 'after the call connects',
@@ -33,6 +30,12 @@ export interface Bug {
 export function setsOff({ test, window }: Bug, disturbance: Disturbance, turns: readonly Turn[]): boolean {
   if (!window) return test.disturbances.some(({ type }) => type === disturbance.type);
   return isSound(disturbance) && isInWindow(window, turns[disturbance.turn]!, disturbance);
+}
+
+/** Whether a check is one that fails when this bug strikes. An agent that has frozen can fail any. */
+export function canFail(bug: Bug, check: string): boolean {
+  if (check === bug.check || (isFatal(bug) && bug.window)) return true;
+  return bug.failures.every((call) => failuresOf(call).some((finding) => finding.check === check));
 }
 
 export function isFatal({ check }: Bug): boolean {

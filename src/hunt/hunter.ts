@@ -1,13 +1,13 @@
 import type { Finding, Shot } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
-import { type Bug, isFatal, setsOff } from './bug.ts';
+import { type Bug, canFail, isFatal, setsOff } from './bug.ts';
 import { type Disturbance, isSound } from './kinds.ts';
 import type { Lab, Tried } from './lab.ts';
 import type { Proposer } from './search.ts';
 import { Shrinker, type Shrunk } from './shrink.ts';
 import type { Survey } from './survey.ts';
-import { failuresOf, isTelling, type Symptom, startOf, symptomsOf } from './symptoms.ts';
+import { failuresOf, isTelling, type Symptom, startOf, symptomsOf, withoutShift } from './symptoms.ts';
 
 export const SEARCH = 'search';
 /** The search leaves this many calls, or at most this share, to shrink and repeat what it finds last. */
@@ -68,48 +68,56 @@ export class Hunter {
   /** Every disturbance that began before anything went wrong, and each that a failure is put down to. */
   shots(): Shot[] {
     return this.lab.tried.filter(isTelling).flatMap((tried) => {
-      const symptoms = symptomsOf(tried, this.isHunted);
+      const symptoms = this.symptomsOf(tried);
       const blamed = new Map(symptoms.map((symptom) => [this.culpritOf(symptom), symptom.finding.check]));
       return tried.test.disturbances.flatMap((disturbance) => {
         const [atS, failed] = [startOf(tried, disturbance), blamed.get(disturbance)];
         if (atS === undefined) return [];
-        const place = isSound(disturbance) ? { turn: disturbance.turn, turn_s: round3(disturbance.atS) } : {};
+        const alone = withoutShift(tried, disturbance, this.survey.turns);
+        const place = isSound(alone) ? { turn: alone.turn, turn_s: round3(alone.atS) } : {};
         return { call: tried.result.id, type: disturbance.type, at_s: atS, ...place, failed };
       });
     });
   }
 
-  private readonly isHunted = (check: string): boolean =>
-    (this.rules.check ?? check) === check && !this.survey.failing.has(check);
+  private symptomsOf(tried: Tried): Symptom[] {
+    const { turns, failing } = this.survey;
+    return symptomsOf(tried, turns, (check) => (this.rules.check ?? check) === check && !failing.has(check));
+  }
 
   private readonly isSpent = (disturbance: Disturbance): boolean =>
     this.bugs.some((bug) => isFatal(bug) && setsOff(bug, disturbance, this.survey.turns));
 
-  private knownBug({ finding, suspects }: Symptom): Bug | undefined {
+  private knownBug({ finding, unshifted }: Symptom): Bug | undefined {
     const explains = (bug: Bug): boolean =>
       bug.test.disturbances.length === 0 ||
-      suspects.some((suspect) => setsOff(bug, suspect, this.survey.turns));
-    return this.bugs.find((bug) => bug.check === finding.check && explains(bug));
+      unshifted.some((suspect) => setsOff(bug, suspect, this.survey.turns));
+    return this.bugs.find((bug) => canFail(bug, finding.check) && explains(bug));
   }
 
   private culpritOf(symptom: Symptom): Disturbance | undefined {
     const bug = this.knownBug(symptom);
-    return symptom.suspects.find((suspect) => !bug || setsOff(bug, suspect, this.survey.turns));
+    return symptom.suspects.find((_, i) => !bug || setsOff(bug, symptom.unshifted[i]!, this.survey.turns));
   }
 
   private async examine(tried: Tried): Promise<void> {
     // A sound whose moment never came in a healthy call would only be missed again.
     const wasCutShort = failuresOf(tried).length > 0 || tried.unfinished !== undefined;
     for (const disturbance of tried.test.disturbances) {
-      if (!isTelling(tried) || (wasCutShort && startOf(tried, disturbance) === undefined))
-        this.proposer.takeBack(disturbance);
+      const isUntried = !isTelling(tried) || (wasCutShort && startOf(tried, disturbance) === undefined);
+      this.proposer.amend(
+        disturbance,
+        isUntried ? undefined : withoutShift(tried, disturbance, this.survey.turns),
+      );
     }
+    const symptoms = this.symptomsOf(tried);
+    for (const known of new Set(symptoms.flatMap((symptom) => this.knownBug(symptom) ?? [])))
+      known.duplicates++;
     const pursued = new Set<string>();
-    for (const symptom of symptomsOf(tried, this.isHunted)) {
-      const known = this.knownBug(symptom);
-      if (known) known.duplicates++;
-      else if (!pursued.has(symptom.finding.check)) await this.pursue(symptom);
-      if (!known) pursued.add(symptom.finding.check);
+    for (const symptom of symptoms) {
+      if (this.knownBug(symptom) || pursued.has(symptom.finding.check)) continue;
+      pursued.add(symptom.finding.check);
+      await this.pursue(symptom);
     }
   }
 
@@ -117,9 +125,7 @@ export class Hunter {
     const { lab, rules } = this;
     const { finding } = symptom;
     const shows = (tried: Tried): boolean =>
-      symptomsOf(tried, this.isHunted).some(
-        (one) => one.finding.check === finding.check && !this.knownBug(one),
-      );
+      this.symptomsOf(tried).some((one) => one.finding.check === finding.check && !this.knownBug(one));
     rules.onNews(`${finding.call} failed ${finding.check}. Shrinking it`);
     const spareCalls = Math.min(rules.repeats, Math.ceil(lab.room / 2));
     const shrunk = await new Shrinker(lab, this.survey.turns, shows, spareCalls).shrink(symptom);

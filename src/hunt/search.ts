@@ -18,10 +18,10 @@ const SPACING_S = 1.8;
 const FAR_CANDIDATE_SHARE = 0.1;
 const CALLS_PER_CONDITION = 3;
 
-/** Proposes calls, and is told which of their disturbances tested nothing. */
+/** Proposes calls, and is told what each of their disturbances really tried, if anything. */
 export interface Proposer {
   propose(isSpent: (disturbance: Disturbance) => boolean): Disturbance[];
-  takeBack(disturbance: Disturbance): void;
+  amend(proposed: Disturbance, tried: Disturbance | undefined): void;
 }
 
 /** A barge-in ends the reply that it meets, so nothing can follow it in that turn. */
@@ -54,8 +54,9 @@ export class Search implements Proposer {
     ];
   }
 
-  takeBack(disturbance: Disturbance): void {
-    if (isSound(disturbance)) this.coverage.remove(disturbance);
+  amend(proposed: Disturbance, tried: Disturbance | undefined): void {
+    if (isSound(proposed)) this.coverage.remove(proposed);
+    if (tried && isSound(tried)) this.coverage.add(tried);
   }
 
   private nextCondition(): Disturbance[] {

@@ -1,10 +1,10 @@
 import type { Case } from './author.ts';
 import { fewest } from './fewest.ts';
-import { type Disturbance, isSound } from './kinds.ts';
+import { type Disturbance, isSound, type Sound } from './kinds.ts';
 import type { Lab, Tried } from './lab.ts';
 import { isTelling, type Symptom, WHOLE_CALL_CHECKS } from './symptoms.ts';
 import type { Turn } from './turn-map.ts';
-import { findWindow, middleOf, type Window } from './window.ts';
+import { FIRST_STEP_S, findWindow, middleOf, type Window } from './window.ts';
 
 export const SHRINK = 'shrink';
 /** A live agent varies, so one call that passes does not clear a candidate. */
@@ -13,6 +13,10 @@ const TRIES = 2;
 export interface Shrunk {
   test: Case;
   window?: Window;
+}
+
+function moved(test: Case, sound: Sound, atS: number): Case {
+  return { ...test, disturbances: test.disturbances.map((one) => (one === sound ? { ...sound, atS } : one)) };
 }
 
 /** Cuts one failure down, with all of the budget but `spareCalls`. */
@@ -44,8 +48,8 @@ export class Shrinker {
   }
 
   private async isolate(symptom: Symptom): Promise<Case | undefined> {
-    const { suspects } = symptom;
-    const likeliest = { disturbances: suspects.slice(0, 1), turns: this.turnsUpTo(symptom) };
+    const { suspects, unshifted } = symptom;
+    const likeliest = { disturbances: unshifted.slice(0, 1), turns: this.turnsUpTo(symptom) };
     const all = { disturbances: suspects };
     const first = await this.fails(likeliest);
     if (first) return likeliest;
@@ -57,21 +61,37 @@ export class Shrinker {
       if (!together) continue;
       const failsWith = async (disturbances: Disturbance[]) =>
         (await this.fails({ disturbances }, TRIES)) === true;
-      return { disturbances: await fewest(suspects, failsWith) };
+      const needed = await fewest(suspects, failsWith);
+      // One sound may be needed only because it holds the reply up for another.
+      const shifted = needed.filter((one) => unshifted[suspects.indexOf(one)]!.atS !== one.atS).slice(0, 1);
+      const single = shifted.map((one) => unshifted[suspects.indexOf(one)]!);
+      return { disturbances: single.length > 0 && (await failsWith(single)) ? single : needed };
     }
     return undefined;
   }
 
-  /** Finds the window of the sound that came last, and moves the sound to its middle, where it fails most surely. */
+  /** Finds the window of the sound whose timing matters, and moves it to the middle, where it fails most surely. */
   private async centre(test: Case): Promise<Shrunk> {
-    const [sound] = test.disturbances.filter(isSound).sort((a, b) => b.turn - a.turn || b.atS - a.atS);
+    const sound = await this.fussiestSound(test);
     if (!sound) return { test };
-    const movedTo = (atS: number): Case => ({
-      ...test,
-      disturbances: test.disturbances.map((one) => (one === sound ? { ...sound, atS } : one)),
-    });
-    const window = await findWindow(this.turns[sound.turn]!, sound.atS, (atS) => this.fails(movedTo(atS)));
-    return { window, test: movedTo(middleOf(window)) };
+    const window = await findWindow(this.turns[sound.turn]!, sound.atS, (atS) =>
+      this.fails(moved(test, sound, atS)),
+    );
+    const centred = moved(test, sound, middleOf(window));
+    // A wide window may be two, with a gap in the middle.
+    const isWhole = window.toS - window.fromS < FIRST_STEP_S || (await this.fails(centred, TRIES)) !== false;
+    return isWhole
+      ? { window, test: centred }
+      : { test, window: { ...window, fromS: sound.atS, toS: sound.atS } };
+  }
+
+  /** Of two sounds, the later one may only show what the earlier has broken. */
+  private async fussiestSound(test: Case): Promise<Sound | undefined> {
+    const sounds = test.disturbances.filter(isSound).sort((a, b) => b.turn - a.turn || b.atS - a.atS);
+    for (const sound of sounds.slice(0, -1)) {
+      if (!(await this.fails(moved(test, sound, sound.atS + FIRST_STEP_S)))) return sound;
+    }
+    return sounds.at(-1);
   }
 
   private async shortenScript(test: Case, opening: number[] | undefined): Promise<Case> {

@@ -2,7 +2,7 @@ import type { Sound } from './kinds.ts';
 import { EDGE_REACH_S, isOverSpeech, type Turn } from './turn-map.ts';
 
 /** Just wider than the races that are looked for. */
-const FIRST_STEP_S = 0.32;
+export const FIRST_STEP_S = 0.32;
 const STEP_GROWTH = 3;
 const RESOLUTION = { leastS: 0.045, ofWidth: 0.2 };
 /** A window this wide is no race, but how the agent always takes that sound. */

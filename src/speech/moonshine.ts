@@ -23,15 +23,15 @@ function tokenTable(tokenizerPath: string): string {
 
 async function load(paths: Record<string, string>): Promise<Recognizer> {
   const { OfflineRecognizer } = createRequire(import.meta.url)('sherpa-onnx-node');
-  const graph = await runnableGraph(paths.decoder!);
   // sherpa opens only files. A worker's parent names the folder, so that it can clear up after a kill.
   const folder = process.env.CALLBACK_WORKER_SCRATCH ?? scratchPath();
   mkdirSync(folder, { mode: 0o700, recursive: true });
   try {
-    const [tokens, mergedDecoder] = [join(folder, 'tokens.txt'), join(folder, 'decoder.onnx')];
+    const tokens = join(folder, 'tokens.txt');
+    const moonshine = { encoder: join(folder, 'encoder.onnx'), mergedDecoder: join(folder, 'decoder.onnx') };
     writeFileSync(tokens, tokenTable(paths.tokenizer!));
-    writeFileSync(mergedDecoder, graph);
-    const moonshine = { encoder: paths.encoder, mergedDecoder };
+    writeFileSync(moonshine.encoder, await runnableGraph(paths.encoder!));
+    writeFileSync(moonshine.mergedDecoder, await runnableGraph(paths.decoder!));
     return new OfflineRecognizer({ modelConfig: { moonshine, tokens, numThreads: 1 } });
   } finally {
     rmSync(folder, { recursive: true });
