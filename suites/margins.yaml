@@ -3,5 +3,5 @@
 id: margins
 caller:
   script:
-    - I would like to know a bit more about what you can help me with and how long it usually takes.
+    - I would like to find out about all of the different things that you can do for a new customer like me.
     - Could you tell me more about that?

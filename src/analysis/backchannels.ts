@@ -23,6 +23,7 @@ const SURE_RESTART_WORDS = 5;
 const LATE_REACTION_S = 2.5;
 /** After a sound has ended, an agent that paused for it needs this long to show that it goes on. */
 const TIME_TO_GO_ON_S = 1;
+const SAME_REST_S = 0.3;
 
 function isBargeInAt({ prompts }: Conversation, atS: number): boolean {
   return prompts.some(({ start_s, kind }) => start_s === atS && kind === 'barge_in');
@@ -57,6 +58,8 @@ function changedSubject(
   // A barge-in may come in any pause, with more of the reply to follow.
   const wasHeardOut = after.at(-1)!.end_s < untilS - END_OF_CALL_S && !isBargeInAt(conversation, untilS);
   if (wasHeardOut && stopped.ending === 'cleared' && totalS(after) < droppedS / 2) return true;
+  // A few words that begin in the middle of one are often misheard, but they last as long as what was dropped.
+  if (stopped.ending === 'cleared' && Math.abs(totalS(after) - droppedS) < SAME_REST_S) return false;
   const usual = controls.usualWords(conversation, stopped);
   const said = words(textOf(after));
   return (

@@ -8,8 +8,9 @@ import type { Tried } from './lab.ts';
 import type { Survey } from './survey.ts';
 import type { Turn } from './turn-map.ts';
 
-/** The pause comes early, so that even a slow reply to the first part meets the rest. */
-const PAUSE = { afterWords: 4, leastWordsLeft: 3 };
+/** An agent may ignore fewer words than this. The pause comes no later, so that a slow reply still meets the rest. */
+const WORDS_BEFORE_PAUSE = 7;
+const LEAST_WORDS_AFTER_PAUSE = 3;
 const SOUND_INTO_REPLY_S = 0.5;
 /** After the sound, there must be enough of the reply left to show a stop. */
 const REPLY_LEFT_S = 1;
@@ -39,7 +40,7 @@ function found({ result }: Tried, ...checks: string[]): Tried['result']['finding
 const pause: Design = ({ turns }, author) => {
   const wordsOf = (turn: Turn): string[] => author.soundOfLine(turn).say?.split(/\s+/) ?? [];
   const turn = longestBy(turns.slice(1), (one) => words(wordsOf(one).join(' ')).length)!;
-  const opening = wordsOf(turn).slice(0, -PAUSE.leastWordsLeft).slice(0, PAUSE.afterWords);
+  const opening = wordsOf(turn).slice(0, -LEAST_WORDS_AFTER_PAUSE).slice(0, WORDS_BEFORE_PAUSE);
   // After a comma or a full stop, an agent may rightly take the turn.
   const after = opening
     .slice(0, opening.findLastIndex((word) => /^\p{L}[\p{L}\p{M}']*$/u.test(word)) + 1)

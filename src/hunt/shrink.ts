@@ -19,6 +19,19 @@ function moved(test: Case, sound: Sound, atS: number): Case {
   return { ...test, disturbances: test.disturbances.map((one) => (one === sound ? { ...sound, atS } : one)) };
 }
 
+/** A sound may be needed only because it holds the reply up for the next. Then that one, made sooner, does as well. */
+function withoutHoldUp(
+  needed: readonly Disturbance[],
+  { suspects, unshifted }: Symptom,
+): Disturbance[] | undefined {
+  const alone = (one: Disturbance): Disturbance => unshifted[suspects.indexOf(one)]!;
+  const sounds = needed.filter(isSound).sort((a, b) => a.atS - b.atS);
+  const first = sounds.find((one) =>
+    sounds.some((later) => later.turn === one.turn && later.atS > one.atS && alone(later).atS !== later.atS),
+  );
+  return first && needed.filter((one) => one !== first).map(alone);
+}
+
 /** Cuts one failure down, with all of the budget but `spareCalls`. */
 export class Shrinker {
   constructor(
@@ -62,10 +75,8 @@ export class Shrinker {
       const failsWith = async (disturbances: Disturbance[]) =>
         (await this.fails({ disturbances }, TRIES)) === true;
       const needed = await fewest(suspects, failsWith);
-      // One sound may be needed only because it holds the reply up for another.
-      const shifted = needed.filter((one) => unshifted[suspects.indexOf(one)]!.atS !== one.atS).slice(0, 1);
-      const single = shifted.map((one) => unshifted[suspects.indexOf(one)]!);
-      return { disturbances: single.length > 0 && (await failsWith(single)) ? single : needed };
+      const simpler = withoutHoldUp(needed, symptom);
+      return { disturbances: simpler && (await failsWith(simpler)) ? simpler : needed };
     }
     return undefined;
   }
