@@ -107,6 +107,13 @@ describe('a run that cannot transcribe everything', () => {
     expect(encoded).toEqual(results.calls.filter(({ verdict }) => verdict !== 'pass').map(({ id }) => id));
   });
 
+  it('transcribes the undisturbed twin of a stop in a call that has all its words', async () => {
+    const [cut, twin] = [await call({ chaos: [BARGE_IN] }), await call({ scenario: 'clean' })];
+    const stretches = twin.heard.stretches.map((stretch) => ({ ...stretch, text: '', untranscribed: true }));
+    const [{ spans }] = ledgerOf(cut, { ...twin, heard: { ...twin.heard, stretches } }).suspects();
+    expect(spans.map(({ start_s }) => start_s)).toContain(stretches[1].start_s);
+  });
+
   it('recognises only short replies while the call goes on', async () => {
     const { events } = await call({}, { replies: [REST, FIRST] }, { isLive: true, sparesWords: true });
     expect(events.filter(({ type }) => type === 'agent_words').map(({ text }) => text)).toEqual([

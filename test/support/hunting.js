@@ -1,5 +1,6 @@
 // Runs a whole hunt on the simulated clock: the real search, scenarios, call loop and checks.
 
+import { resolve } from 'node:path';
 import { finishSpeech } from '../../src/audio/clip.ts';
 import { synthesizeHum } from '../../src/audio/hum.ts';
 import { soundKey } from '../../src/core/plan.ts';
@@ -45,7 +46,7 @@ const studio = new Studio(
 export function scenariosIn(source) {
   const problems = [];
   const scenarios = loadScenarios(
-    [typeof source === 'string' ? packagePath('suites', source) : source],
+    [typeof source === 'string' ? resolve(packagePath('suites'), source) : source],
     project,
     problems,
   );
