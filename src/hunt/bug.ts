@@ -2,9 +2,9 @@ import { formatSeconds } from '../core/text.ts';
 import type { Case } from './author.ts';
 import { type Disturbance, isSound } from './kinds.ts';
 import type { Tried } from './lab.ts';
-import { FATAL_CHECKS, failuresOf } from './symptoms.ts';
+import { FATAL_CHECKS, failuresOf, type Symptom } from './symptoms.ts';
 import { type Anchor, anchorAt, type Turn } from './turn-map.ts';
-import { isInWindow, middleOf, type Window } from './window.ts';
+import { isInWindow, isWide, middleOf, type Window } from './window.ts';
 
 const ANCHOR_NAMES: Record<Anchor['on'], string> = {
   connect: 'after the call connects',
@@ -36,6 +36,15 @@ export function setsOff({ test, window }: Bug, disturbance: Disturbance, turns: 
 export function canFail(bug: Bug, check: string): boolean {
   if (check === bug.check || (isFatal(bug) && bug.window)) return true;
   return bug.failures.every((call) => failuresOf(call).some((finding) => finding.check === check));
+}
+
+/** A race can leave the agent in a state that fails a milder check before its next turn is disturbed. */
+export function isAftermath(bug: Bug, symptom: Symptom, turns: readonly Turn[]): boolean {
+  const { finding, unshifted, earlierChecks } = symptom;
+  const sounds = unshifted.filter(isSound);
+  if (!bug.window || isWide(bug.window) || FATAL_CHECKS.includes(finding.check)) return false;
+  const inLastTurn = sounds.filter(({ turn }) => turn === sounds[0]!.turn);
+  return earlierChecks.includes(bug.check) && inLastTurn.some((sound) => setsOff(bug, sound, turns));
 }
 
 export function isFatal({ check }: Bug): boolean {

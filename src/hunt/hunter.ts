@@ -1,7 +1,7 @@
 import type { Finding, Shot } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
-import { type Bug, canFail, isFatal, setsOff } from './bug.ts';
+import { type Bug, canFail, isAftermath, isFatal, setsOff } from './bug.ts';
 import { type Disturbance, isSound } from './kinds.ts';
 import type { Lab, Tried } from './lab.ts';
 import type { Proposer } from './search.ts';
@@ -88,11 +88,13 @@ export class Hunter {
   private readonly isSpent = (disturbance: Disturbance): boolean =>
     this.bugs.some((bug) => isFatal(bug) && setsOff(bug, disturbance, this.survey.turns));
 
-  private knownBug({ finding, unshifted }: Symptom): Bug | undefined {
+  private knownBug(symptom: Symptom): Bug | undefined {
+    const { turns } = this.survey;
     const explains = (bug: Bug): boolean =>
-      bug.test.disturbances.length === 0 ||
-      unshifted.some((suspect) => setsOff(bug, suspect, this.survey.turns));
-    return this.bugs.find((bug) => canFail(bug, finding.check) && explains(bug));
+      bug.test.disturbances.length === 0 || symptom.unshifted.some((suspect) => setsOff(bug, suspect, turns));
+    return this.bugs.find(
+      (bug) => (canFail(bug, symptom.finding.check) && explains(bug)) || isAftermath(bug, symptom, turns),
+    );
   }
 
   private culpritOf(symptom: Symptom): Disturbance | undefined {

@@ -22,6 +22,8 @@ export interface Symptom {
   unshifted: Disturbance[];
   /** How many lines the caller had begun by then. */
   lineCount: number;
+  /** The checks that had failed by then. */
+  earlierChecks: string[];
 }
 
 /** When a case's disturbance began in the call, if it did. */
@@ -68,7 +70,9 @@ function symptomOf(tried: Tried, finding: Finding, turns: readonly Turn[]): Symp
   const [last, rest] = [begun.slice(0, 1), begun.slice(1)];
   const suspects = [...last, ...rest.filter((one) => !isSound(one)), ...rest.filter(isSound)];
   const unshifted = suspects.map((suspect) => withoutShift(tried, suspect, turns));
-  return { finding, suspects, unshifted, lineCount: linesBegunBy(tried.result, finding.end_s) };
+  const lineCount = linesBegunBy(tried.result, finding.end_s);
+  const earlierChecks = failuresOf(tried).flatMap(({ check, at_s }) => (at_s < finding.end_s ? check : []));
+  return { finding, suspects, unshifted, lineCount, earlierChecks };
 }
 
 /** What went wrong in a call, gravest and then earliest first, among the checks that are hunted. */

@@ -50,12 +50,15 @@ export function middleOf({ fromS, toS }: Window): number {
   return (fromS + toS) / 2;
 }
 
+export function isWide({ fromS, toS }: Window): boolean {
+  return toS - fromS >= WIDE_S;
+}
+
 /** Whether a sound falls in a window, in its own turn or at the same edge of another. */
 export function isInWindow(window: Window, turn: Turn, { atS }: Sound): boolean {
   const { fromS, toS, doubtS } = window;
   const middleS = middleOf(window);
-  const isWide = toS - fromS >= WIDE_S;
-  if (isWide && isOverSpeech(turn, atS) && isOverSpeech(window.turn, middleS)) return true;
+  if (isWide(window) && isOverSpeech(turn, atS) && isOverSpeech(window.turn, middleS)) return true;
   const shiftsS = window.turn.edges
     .filter((edge) => edge.atS > fromS - EDGE_REACH_S && edge.atS < toS + EDGE_REACH_S)
     .flatMap((edge) =>

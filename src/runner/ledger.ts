@@ -1,5 +1,5 @@
 import type { Checks } from '../analysis/checks/index.ts';
-import { controlPlansFor } from '../analysis/control-plan.ts';
+import { controlPlansFor, controlPlansForMute } from '../analysis/control-plan.ts';
 import { Judge, type JudgedCall, type JudgedScenario, judgeScenario } from '../analysis/judge.ts';
 import { judgeLoad } from '../analysis/load.ts';
 import { withRegressions } from '../analysis/regression.ts';
@@ -130,10 +130,11 @@ export class Ledger {
     return new Set(trials.filter(({ isSpoiled }) => isSpoiled).map(({ result }) => result.id));
   }
 
-  /** Calls that will settle the verdicts that hang on whether a reply was cut or had ended. */
+  /** Calls that will settle the verdicts that hang on what the agent does when it is left alone. */
   controlPlans(): Plan[] {
     const undecided = this.judgeAll().scenarios.filter(({ scenario }) => scenario.verdict === 'not_run');
-    return undecided.flatMap(({ trials }) => controlPlansFor(trials));
+    const records = this.planned.flatMap(({ id }) => this.records.get(id) ?? []);
+    return [...undecided.flatMap(({ trials }) => controlPlansFor(trials)), ...controlPlansForMute(records)];
   }
 
   /** The speech that some verdict may hang on, in the calls that are not all transcribed. */

@@ -38,7 +38,7 @@ export function noticesAbout(
   const controls = records.filter(({ plan }) => isControl(plan.id));
   return [
     ...controls.map(
-      ({ plan }) => `${CONTROL}(${plan.id}) was placed to tell a stop from the end of a reply.`,
+      ({ plan }) => `${CONTROL}(${plan.id}) was placed to hear what the agent does when it is left alone.`,
     ),
     ...records.filter(({ heard }) => heard.audible).flatMap(({ plan }) => delayNotice(plan.transport)),
     ...leftOutNotice(calls),

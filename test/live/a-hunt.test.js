@@ -30,7 +30,7 @@ describeWith('Chromium', CHROMIUM, 'callback hunt', () => {
       'out',
     ];
     const first = startCallback(['hunt', 'scenarios', ...flags], { cwd });
-    await first.printed(/at most 9 calls and 60 minutes[^]*clean calls have/);
+    await first.printed(/at most 9 calls and 60 minutes.*clean calls have/s);
     first.child.kill('SIGINT');
     expect(await first.finished).toMatchObject({ code: 2, output: expect.stringMatching(/hunt --resume/) });
 

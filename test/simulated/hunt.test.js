@@ -7,7 +7,7 @@ import { RunFolder } from '../../src/store/run-folder.ts';
 import { failedChecks, makeProject } from '../support/cli.js';
 import { callOnce, GOOD_AGENT, scenariosIn, simulateHunt } from '../support/hunting.js';
 import { RaceAgent } from '../support/race-agent.js';
-import { judge, speech } from '../support/simulate.js';
+import { judge, ledgerOf, simulate, speech, withPause } from '../support/simulate.js';
 
 const LINE = 'Hello, what can you help me with?';
 const SHORT = { source: { caller: { script: [LINE, LINE] } }, repeats: 4 };
@@ -32,7 +32,14 @@ describe('a hunt', () => {
     expect(readFileSync(join(folder, bug.file), 'utf8')).toMatch(/failed dead_air in 4 of 4 calls/);
     const [found] = scenariosIn(join(folder, bug.file));
     expect([found.script.length, found.chaos.length]).toEqual([1, 1]);
-    expect(failedChecks(judge(await callOnce(found, racy(BEFORE_REPLY))).calls[0])).toEqual(['dead_air']);
+    // It freezes before its greeting, so only a control call shows that it can speak.
+    const frozen = await callOnce(found, racy(BEFORE_REPLY));
+    const [controlPlan] = ledgerOf(frozen).controlPlans();
+    const control = await simulate(
+      controlPlan,
+      (clock, line) => new RaceAgent(clock, line, racy(BEFORE_REPLY)),
+    );
+    expect(failedChecks(judge(frozen, control).calls[0])).toEqual(['dead_air']);
     expect(judge(await callOnce(found, AGENT)).verdict).toBe('pass');
   });
 
@@ -66,7 +73,7 @@ describe('a hunt', () => {
   });
 
   it('does not pass when the budget ends before a failure is repeated, or the agent stops answering', async () => {
-    const always = racy({ ...BEFORE_REPLY, sound: undefined, fromS: -1, toS: 9 });
+    const always = racy({ ...BEFORE_REPLY, sound: undefined, turn: 1, fromS: -1, toS: 2.5 });
     const { results: poor } = await simulateHunt(always, { ...SHORT, maxCalls: 4 });
     expect([poor.exit_code, poor.scenarios.at(-1).reason]).toEqual([2, expect.stringMatching(/--resume/)]);
 
@@ -129,9 +136,17 @@ describe('margins', () => {
 });
 
 describe("anchors in an agent's pauses", () => {
+  // Live, the long fade of an unbroken tone is taken for ambience.
+  const crisp = (seconds) => speech(seconds, { fadeS: 0.04 });
+  const CRISP = {
+    ...GOOD_AGENT,
+    threshold: 2000,
+    greeting: { samples: crisp(2.5) },
+    replies: [GOOD_AGENT.replies[0], { samples: withPause(speech(1.2, { peak: 9000 }), 2, crisp(5.5)) }],
+  };
   const startsS = async (...events) => {
     const [scenario] = scenariosIn({ caller: { script: [LINE, LINE] }, chaos: { events } });
-    const [call] = judge(await callOnce(scenario, { ...GOOD_AGENT, threshold: 2000 })).calls;
+    const [call] = judge(await callOnce(scenario, CRISP)).calls;
     const { agent } = call.speech;
     return { call, agent, atS: call.disturbances.map(({ at_s }) => at_s) };
   };
