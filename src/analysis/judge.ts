@@ -114,7 +114,7 @@ function verdictOf(
 /** Judges the calls of one run. What the agent did in one can be evidence about another. */
 export class Judge {
   readonly controls = new Controls();
-  private readonly agentsHeard = new Set<string>();
+  readonly agentsHeard = new Set<string>();
 
   constructor(private readonly checks: Checks = CHECKS) {}
 

@@ -113,6 +113,10 @@ export class Ledger {
       : withoutRecord(call, this.reasons.get(call.id) ?? NOT_FINISHED);
   }
 
+  hasHeard(agent: string): boolean {
+    return this.judgeSoFar.agentsHeard.has(agent);
+  }
+
   /** Says why a call has no record. */
   excuse(call: PlannedCall, reason: string): CallResult {
     this.records.delete(call.id);

@@ -134,7 +134,8 @@ export class Session {
       await writer.discard();
       return 'busy';
     }
-    await connection.explainSilence(events);
+    // A resumed hunt has heard the agent before this connection was made.
+    if (!this.run.ledger.hasHeard(plan.agent)) await connection.explainSilence(events);
     await folder.removeCall(plan.id);
     await writer.finish({ plan, events });
     return events;

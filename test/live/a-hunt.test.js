@@ -60,7 +60,7 @@ describeWith('Chromium', CHROMIUM, 'callback hunt', () => {
 });
 
 it.each([
-  [['--check', 'dead-ear'], /Did you mean "dead_air"/],
+  [['--check', 'dead-aire'], /Did you mean "dead_air"/],
   [['--margins', 'pause'], /Did you mean "pause_s"/],
   [['--baseline', 'main'], /Add --margins/],
   [['--resume'], /There is no hunt/],
