@@ -1,4 +1,5 @@
 // 200 live calls at once, each with three replies and three barge-ins. This process is the agent.
+import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { quantile } from '../dist/src/core/quantile.js';
 import { listenAs } from '../test/support/far-ends.js';
 import { answerWith } from '../test/support/socket-agent.js';
@@ -32,6 +33,8 @@ export default async function crowd({ seed }) {
   });
   const cwd = projectFor(cases, { url, concurrency: CALLS });
   await renderLines(cwd);
+  const agentDelay = monitorEventLoopDelay({ resolution: 1 });
+  agentDelay.enable();
   const run = await watched(['run', '--trials', String(CALLS / SCENARIOS), '--out', 'out'], { cwd });
   close();
   const called = callsOf(cases, cwd);
@@ -44,7 +47,7 @@ export default async function crowd({ seed }) {
       name: `${title}: frames late at p99, worst call (ms)`,
       value: Math.max(...lateMs),
       atMost: 5,
-      detail: `median call ${quantile(lateMs, 0.5).toFixed(1)}`,
+      detail: `median call ${quantile(lateMs, 0.5).toFixed(1)}; the agent's longest stall ${(agentDelay.max / 1e6).toFixed(0)}`,
     },
     ...errorRows(called, title, 15),
     blameRow(called, title),

@@ -98,7 +98,6 @@ export class AgentSide implements AgentView {
 
   receive(samples: Int16Array, nowSample: number): void {
     this.paceMeter.arrived(samples.length, nowSample);
-    if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
     if (this.backlog) this.backlog.pieces.push({ samples, readSample: nowSample });
     else this.playout.push(samples, nowSample);
   }
@@ -121,10 +120,14 @@ export class AgentSide implements AgentView {
 
   /** Moves on to the frame that starts at `frameSample`, and hands what has played to the VAD. */
   advance(frameSample: number, nowSample: number): void {
-    if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
+    this.settleIfDue(nowSample);
     this.nowSample = frameSample - (this.mix.hasTracks ? TRACK_LAG_SAMPLES : 0);
     if (this.isSettled) this.tracker.follow(this.mix, this.nowSample);
     this.words.follow(this.tracker);
+  }
+
+  settleIfDue(nowSample: number): void {
+    if (this.backlog && nowSample > this.backlog.releaseSample) this.settle();
   }
 
   /**

@@ -96,6 +96,7 @@ class LiveCall implements LineListener {
 
   audio(samples: Int16Array): void {
     if (this.ended) return;
+    this.agent.settleIfDue(this.nowSample());
     const nowSample = this.noticeStall();
     const { silenceRemedy } = TRANSPORTS[this.setup.plan.transport.name];
     if (this.staticDetector.isStatic(samples)) {
@@ -188,12 +189,13 @@ class LiveCall implements LineListener {
   private noticeStall(): number {
     const { clock } = this.setup;
     const nowMs = clock.nowMs();
-    const stallMs = Math.min(clock.stalledMs(), nowMs - Math.max(this.originMs, this.stalledUntilMs));
+    const stallMs = Math.min(clock.stalledMs(), nowMs - this.originMs);
+    const unloggedMs = Math.min(stallMs, nowMs - this.stalledUntilMs);
     const nowSample = this.nowSample();
-    if (stallMs <= 0) return nowSample;
+    if (unloggedMs <= 0) return nowSample;
     this.stalledUntilMs = nowMs;
     this.agent.noteStall(toSamples(stallMs / 1000), nowSample);
-    this.log.stalled(stallMs / 1000, toSeconds(nowSample));
+    this.log.stalled(unloggedMs / 1000, toSeconds(nowSample));
     return nowSample;
   }
 

@@ -102,8 +102,10 @@ export class Session {
     return turnedAway;
   }
 
+  private readonly isLate = (): boolean => this.lateness.isRising(this.clock.nowMs());
+
   private readonly isStrained = ({ transport }: Target): boolean =>
-    this.lateness.isRising(this.clock.nowMs()) || (transport === 'livekit' && this.processorUse.isFull());
+    this.isLate() || (transport === 'livekit' && this.processorUse.isFull());
 
   private readonly stop = (error: unknown): void => this.faults.abort(error);
 
@@ -115,7 +117,7 @@ export class Session {
     const { folder } = this.run;
     this.options.observer.callStarted(plan.id);
     const writer = folder.startCall(plan.id, this.stop);
-    const ears = this.rig.recordings.transcriber.follow(plan, this.stop);
+    const ears = this.rig.recordings.transcriber.follow(plan, this.isLate, this.stop);
     const events = await placeCall({
       plan,
       clipOf: (sound) => clips.get(soundKey(sound))!,

@@ -41,7 +41,8 @@ export class Transcriber {
     }
   }
 
-  follow(plan: Plan, onError: (error: unknown) => void): LiveEars {
+  /** While `isLate`, the frames need the processor, and only a script that waits for words gets them. */
+  follow(plan: Plan, isLate: () => boolean, onError: (error: unknown) => void): LiveEars {
     this.countLive(1);
     const ended = new AbortController();
     const { signal } = ended;
@@ -53,6 +54,7 @@ export class Transcriber {
     const recognize: Recognize = (speech, onText) => {
       const usual = speech.length <= LONGEST_FILLER_SAMPLES ? 'filler' : 'early';
       const kind = listensForWords(plan) ? 'scripted' : usual;
+      if (kind !== 'scripted' && isLate()) return;
       transcribe(speech, RANKS[kind]).then(onText, (error) => signal.aborted || onError(error));
     };
     const close = (): void => {

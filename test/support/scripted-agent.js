@@ -39,6 +39,12 @@ export class ScriptedAgent {
     this.clock.at(deadlineMs, () => this.closed || task());
   }
 
+  /** With a timer for each overdue chunk, a busy process would fall further behind with every one. */
+  sendAt(deadlineMs, task) {
+    if (deadlineMs <= this.clock.nowMs()) task();
+    else this.at(deadlineMs, task);
+  }
+
   toMs(samples) {
     return (samples * 1000) / this.options.rateHz;
   }
@@ -114,7 +120,7 @@ export class ScriptedAgent {
     const to = Math.min(length, from + this.toSamples(this.options.chunkMs));
     if (to <= from || this.speech !== speech) return;
     this.line.audio(speech.samples.subarray(from, to));
-    this.at(speech.startMs + this.toMs(to) - LEAD_MS, () => this.pace(speech, to));
+    this.sendAt(speech.startMs + this.toMs(to) - LEAD_MS, () => this.pace(speech, to));
   }
 
   stream(from) {
@@ -128,6 +134,7 @@ export class ScriptedAgent {
       chunk[i] = voice + (ambience?.[(from + i) % ambience.length] ?? 0);
     }
     this.line.audio(chunk);
-    this.at(this.originMs + this.toMs(from + chunk.length) - leadMs, () => this.stream(from + chunk.length));
+    const to = from + chunk.length;
+    this.sendAt(this.originMs + this.toMs(to) - leadMs, () => this.stream(to));
   }
 }
