@@ -1,10 +1,10 @@
 import { formatSeconds } from '../core/text.ts';
-import type { Case } from './author.ts';
 import { type Disturbance, isSound } from './kinds.ts';
 import type { Tried } from './lab.ts';
+import type { Shrunk } from './shrink.ts';
 import { FATAL_CHECKS, failuresOf, type Symptom } from './symptoms.ts';
 import { type Anchor, anchorAt, type Turn } from './turn-map.ts';
-import { isInWindow, isWide, middleOf, type Window } from './window.ts';
+import { isInWindow, isWide, middleOf } from './window.ts';
 
 const ANCHOR_NAMES: Record<Anchor['on'], string> = {
   connect: 'after the call connects',
@@ -15,11 +15,9 @@ const ANCHOR_NAMES: Record<Anchor['on'], string> = {
   agent_resume: 'after the agent goes on from a pause',
 };
 
-export interface Bug {
+export interface Bug extends Shrunk {
   id: string;
   check: string;
-  test: Case;
-  window?: Window;
   /** The calls that were placed to see how often it fails, and those of them that did. */
   trials: Tried[];
   failures: Tried[];
@@ -61,14 +59,17 @@ export function windowOf({ window }: Bug): { from_s: number; to_s: number; ancho
 
 /** Such as "cough 0.40 to 0.58 s into the reply, with noise". */
 export function recipeOf(bug: Bug, turns: readonly Turn[]): string {
-  const { test, window } = bug;
+  const { test, window, isRough } = bug;
   const parts = test.disturbances.map((one) => {
     if (!isSound(one)) return one.type;
     const { on, after_s } = anchorAt(turns[one.turn]!, one.atS);
     const { from_s = after_s, to_s = after_s } =
       (window && one.atS === middleOf(window) && windowOf(bug)) || {};
+    if (from_s < 0 && to_s >= 0)
+      return `${one.type} from ${formatSeconds(-from_s)} before to ${formatSeconds(to_s)} ${ANCHOR_NAMES[on]}`;
     const time = from_s === to_s ? formatSeconds(to_s) : `${from_s.toFixed(2)} to ${formatSeconds(to_s)}`;
     return `${one.type} ${time} ${ANCHOR_NAMES[on]}`;
   });
-  return parts.join(', with ') || 'no disturbance';
+  const caveat = isRough ? ' (the budget ended before it was fully cut down)' : '';
+  return (parts.join(', with ') || 'no disturbance') + caveat;
 }

@@ -13,6 +13,8 @@ const TRIES = 2;
 export interface Shrunk {
   test: Case;
   window?: Window;
+  /** Whether the budget ended first, so that less may do. */
+  isRough?: boolean;
 }
 
 function moved(test: Case, sound: Sound, atS: number): Case {
@@ -34,6 +36,8 @@ function withoutHoldUp(
 
 /** Cuts one failure down, with all of the budget but `spareCalls`. */
 export class Shrinker {
+  private hasRunOut = false;
+
   constructor(
     private readonly lab: Lab,
     private readonly turns: readonly Turn[],
@@ -46,7 +50,8 @@ export class Shrinker {
     const isolated = await this.isolate(symptom);
     if (!isolated) return undefined;
     const { test, window } = await this.centre(isolated);
-    return { window, test: await this.shortenScript(test, this.turnsUpTo(symptom)) };
+    const shortest = await this.shortenScript(test, this.turnsUpTo(symptom));
+    return { window, test: shortest, isRough: this.hasRunOut };
   }
 
   /** The lines after a failure cannot have caused it. A hang-up is early only if one is left. */
@@ -67,6 +72,9 @@ export class Shrinker {
     const first = await this.fails(likeliest);
     if (first) return likeliest;
     if (first === undefined) return all;
+    // A call has one condition at most, and a failure that it causes comes after one sound or another by chance.
+    const condition = { ...likeliest, disturbances: suspects.slice(1).filter((one) => !isSound(one)) };
+    if (condition.disturbances.length > 0 && (await this.fails(condition))) return condition;
     for (let round = 0; round < TRIES; round++) {
       const [alone, together] = await Promise.all([this.fails(likeliest), this.fails(all)]);
       if (alone) return likeliest;
@@ -139,6 +147,8 @@ export class Shrinker {
   }
 
   private async try(test: Case): Promise<Tried | undefined> {
-    return this.lab.room > this.spareCalls ? this.lab.try(SHRINK, test) : undefined;
+    const tried = this.lab.room > this.spareCalls ? await this.lab.try(SHRINK, test) : undefined;
+    this.hasRunOut ||= tried === undefined;
+    return tried;
   }
 }

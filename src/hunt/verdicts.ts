@@ -18,9 +18,12 @@ type Outcome = Pick<ScenarioResult, 'verdict' | 'reason' | 'findings'>;
 const NOTHING: Outcome = { verdict: 'pass', reason: undefined, findings: [] };
 const MORE_BUDGET = '`callback hunt --resume` goes on with a higher --max-calls or --max-minutes.';
 
-function whyUnsearched({ unconfirmed: [finding], lastBlank, searched, bugs }: Hunter): string | undefined {
-  if (finding)
-    return `${finding.call} failed ${finding.check}, and the budget ended before that could be repeated. ${MORE_BUDGET}`;
+function whyUnsearched({ unconfirmed, lastBlank, searched, bugs }: Hunter): string | undefined {
+  const failures = unconfirmed
+    .filter((finding) => finding === unconfirmed.find(({ check }) => check === finding.check))
+    .map(({ call, check }) => `${call} failed ${check}`);
+  if (failures.length > 0)
+    return `${failures.join(', ')}, and the budget ended before that could be repeated. ${MORE_BUDGET}`;
   if (lastBlank) return `The last calls showed nothing. ${lastBlank.result.reason}`;
   const hasTested = bugs.length > 0 || searched.some((tried) => isTelling(tried) && !tried.unfinished);
   return hasTested ? undefined : `No disturbed call was placed to its end. ${MORE_BUDGET}`;

@@ -85,6 +85,17 @@ describe('a hunt', () => {
     expect([gone.exit_code, gone.calls.length]).toEqual([2, 11]);
   });
 
+  it('blames a condition and not the sounds beside it, and says if the budget left that open', async () => {
+    const agent = (clock, line, { chaos }) =>
+      new RaceAgent(clock, line, { ...AGENT, thinkS: chaos.some(({ type }) => type === 'noise') ? 2 : 0.2 });
+    const recipesWith = async (maxCalls) => {
+      const { results } = await simulateHunt(agent, { ...SHORT, repeats: 2, maxCalls, atOnce: 3 });
+      return results.hunt.bugs.map(({ recipe }) => recipe);
+    };
+    expect(await recipesWith(16)).toEqual(['noise']);
+    expect(await recipesWith(8)).toEqual([expect.stringMatching(/noise.*the budget ended/)]);
+  });
+
   it('keeps to its minutes', async () => {
     const { elapsedS, results } = await simulateHunt(AGENT, { ...SHORT, maxMinutes: 2 });
     expect(elapsedS).toBeLessThan(120);
