@@ -69,7 +69,9 @@ export class Hunter {
   shots(): Shot[] {
     return this.lab.tried.filter(isTelling).flatMap((tried) => {
       const symptoms = this.symptomsOf(tried);
-      const blamed = new Map(symptoms.map((symptom) => [this.culpritOf(symptom), symptom.finding.check]));
+      const blamed = new Map(
+        symptoms.flatMap((symptom) => this.culpritsOf(symptom).map((one) => [one, symptom.finding.check])),
+      );
       return tried.test.disturbances.flatMap((disturbance) => {
         const [atS, failed] = [startOf(tried, disturbance), blamed.get(disturbance)];
         if (atS === undefined) return [];
@@ -97,9 +99,13 @@ export class Hunter {
     );
   }
 
-  private culpritOf(symptom: Symptom): Disturbance | undefined {
+  private culpritsOf(symptom: Symptom): Disturbance[] {
+    const { suspects, unshifted } = symptom;
     const bug = this.knownBug(symptom);
-    return symptom.suspects.find((_, i) => !bug || setsOff(bug, symptom.unshifted[i]!, this.survey.turns));
+    const trigger = suspects.find((_, i) => !bug || setsOff(bug, unshifted[i]!, this.survey.turns));
+    const isNeededCondition = (one: Disturbance) =>
+      !isSound(one) && bug?.test.disturbances.some(({ type }) => type === one.type);
+    return suspects.filter((one) => one === trigger || isNeededCondition(one));
   }
 
   private async examine(tried: Tried): Promise<void> {
