@@ -68,7 +68,7 @@ export default async function hunts({ seed, grep = '' }) {
   }));
   const voice = { greeting, replies: [reply] };
   const widthS = between(random, 0.1, 0.3);
-  const fromS = between(random, -0.9, 2 - widthS);
+  const fromS = between(random, -0.2, 2 - widthS);
   const race = { edge: 'reply_start', fromS, toS: fromS + widthS, effect: 'freezes', sound: 'words' };
   // Side by side, as they mostly wait.
   return Promise.all([

@@ -11,13 +11,13 @@ const { judge } = await import('../test/support/simulate.js');
 const SEEDS = 10;
 /** Uniform timing is given up on here, which flatters it. */
 const MOST_UNIFORM_CALLS = 400;
-/** `fromS` keeps a window out of the caller's own line. */
+/** `fromS` keeps a window out of the caller's turn, which for this agent lasts until 0.2 s before its reply. */
 const RACES = {
-  onset: { edge: 'reply_start', fromS: -1, effect: 'freezes' },
-  'tool-call': { edge: 'filler_end', fromS: -2, effect: 'freezes', sound: 'words' },
+  onset: { edge: 'reply_start', fromS: -0.2, effect: 'freezes' },
+  'tool-call': { edge: 'filler_end', fromS: -1.4, effect: 'freezes', sound: 'words' },
   'long-reply': { edge: 'reply_end', fromS: -2, turn: 3, effect: 'stalls', sound: 'words' },
   greeting: { edge: 'reply_start', fromS: -0.6, turn: 0, effect: 'hangs_up' },
-  thinking: { edge: 'line_end', fromS: 0, effect: 'freezes', sound: 'short' },
+  thinking: { edge: 'line_end', fromS: 0.8, effect: 'freezes', sound: 'short' },
 };
 
 async function passesSuite(agent) {
