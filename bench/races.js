@@ -1,10 +1,14 @@
 // `hunt` on the simulated clock: races that the built-in suite misses, a good agent, and known endpointing.
-import { register } from 'node:module';
+import { registerHooks } from 'node:module';
 import { between, randomStream } from '../dist/src/core/random.js';
 import { isSound } from '../dist/src/hunt/kinds.js';
 import { Search } from '../dist/src/hunt/search.js';
 
-register('./built-sources.js', import.meta.url);
+// The tests' helpers import TypeScript, so they get the built files in its place.
+registerHooks({
+  resolve: (specifier, context, next) =>
+    next(specifier.replace(/^\.\.\/\.\.\/src\/(.*)\.ts$/, '../../dist/src/$1.js'), context),
+});
 const { callOnce, GOOD_AGENT, scenariosIn, simulateHunt } = await import('../test/support/hunting.js');
 const { judge } = await import('../test/support/simulate.js');
 

@@ -12,16 +12,19 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        node: [20.19.0, 24]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 26
           cache: npm
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: .python-version
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.27"
+          cache: false
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:

@@ -98,9 +98,8 @@ export class Lab {
 
   /** The call is a trial of the scenario `group`. Resolves to nothing once the budget is spent. */
   try(group: string, test: Case): Promise<Tried | undefined> {
-    const tried = new Promise<Tried | undefined>((resolve, reject) => {
-      this.waiting.push({ group, test, resolve, reject });
-    });
+    const { promise: tried, resolve, reject } = Promise.withResolvers<Tried | undefined>();
+    this.waiting.push({ group, test, resolve, reject });
     if (!this.isWorking) void this.work();
     return tried;
   }

@@ -76,12 +76,7 @@ function marginLine(margin: Margin, colors: Colors): string {
 }
 
 function findingLines(findings: readonly Finding[], colors: Colors): string[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = `${finding.verdict} ${finding.check}`;
-    groups.set(key, groups.get(key) ?? []);
-    groups.get(key)!.push(finding);
-  }
+  const groups = Map.groupBy(findings, ({ verdict, check }) => `${verdict} ${check}`);
   return [...groups.values()].flatMap((group) => {
     const shown = group.slice(0, SHOWN_PER_CHECK).flatMap((finding, index) => {
       const { verdict, check, at_s, call, message } = finding;

@@ -43,9 +43,8 @@ const NOT_FETCHED = {
 } as const;
 
 function checkNode(): Finding {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major > 20 || (major === 20 && minor >= 19)) return process.version;
-  throw new CallbackError(`${process.version} is too old.`, 'Install Node 20.19 or later.');
+  if (Number.parseInt(process.versions.node, 10) >= 26) return process.version;
+  throw new CallbackError(`${process.version} is too old.`, 'Install Node 26 or later.');
 }
 
 async function checkNativeModules(): Promise<Finding> {

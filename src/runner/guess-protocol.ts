@@ -43,10 +43,7 @@ async function tryProtocol(
 ): Promise<TransportName | undefined> {
   const speech = ownWavSamples(await readFile(KNOWN_SPEECH.path));
   const transport = await openTransport(target, options);
-  let answer!: (speaks?: TransportName) => void;
-  const answered = new Promise<TransportName | undefined>((resolve) => {
-    answer = resolve;
-  });
+  const { promise: answered, resolve: answer } = Promise.withResolvers<TransportName | undefined>();
   let speaking: NodeJS.Timeout | undefined;
   let position = 0;
   const sendFrame = (): void => {
@@ -64,7 +61,7 @@ async function tryProtocol(
     report: ({ type }) => type === 'agent_state' && answer(target.transport),
     closed: ({ speaks }) => answer(speaks),
   });
-  const giveUp = (): void => answer();
+  const giveUp = (): void => answer(undefined);
   const deadline = setTimeout(giveUp, ANSWER_WAIT_MS);
   signal.addEventListener('abort', giveUp);
   const speaks = await answered;

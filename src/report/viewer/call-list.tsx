@@ -20,12 +20,7 @@ interface Props {
 }
 
 export function byScenario(calls: readonly CallResult[], run: RunData): [ScenarioResult, CallResult[]][] {
-  const groups = new Map<ScenarioResult, CallResult[]>();
-  for (const call of calls) {
-    const scenario = run.scenarioOf(call);
-    if (!groups.get(scenario)?.push(call)) groups.set(scenario, [call]);
-  }
-  return [...groups];
+  return [...Map.groupBy(calls, (call) => run.scenarioOf(call))];
 }
 
 function FilterFields({ run, filters, onFilter }: Props): JSX.Element {

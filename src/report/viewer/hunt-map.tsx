@@ -14,9 +14,7 @@ interface Props {
 }
 
 function groupBy<Key>(shots: readonly Shot[], keyOf: (shot: Shot) => Key): [Key, Shot[]][] {
-  const groups = new Map<Key, Shot[]>();
-  for (const shot of shots) groups.set(keyOf(shot), [...(groups.get(keyOf(shot)) ?? []), shot]);
-  return [...groups];
+  return [...Map.groupBy(shots, keyOf)];
 }
 
 /** It plays its first failure, or else its first call. */

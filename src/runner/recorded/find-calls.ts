@@ -63,12 +63,10 @@ function pairOf(first: string, second: string, agentChannel: Channel): Unnamed {
 
 /** Files in one folder whose names differ only in the side, as "0412-user.ogg" and "0412-agent.ogg" do, are one call. */
 function pairedByName(files: readonly string[], agentChannel: Channel): Unnamed[] {
-  const groups = new Map<string, string[]>();
-  for (const path of files) {
+  const groups = Map.groupBy(files, (path) => {
     const named = sideNamedIn(path);
-    const key = named ? JSON.stringify([dirname(path), named.rest.toLowerCase()]) : path;
-    groups.set(key, [...(groups.get(key) ?? []), path]);
-  }
+    return named ? JSON.stringify([dirname(path), named.rest.toLowerCase()]) : path;
+  });
   return [...groups.values()].flatMap((group) => {
     const isPair = group.length === 2 && sideNamedIn(group[0]!)!.side !== sideNamedIn(group[1]!)!.side;
     if (isPair) return pairOf(group[0]!, group[1]!, agentChannel);

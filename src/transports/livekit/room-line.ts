@@ -18,7 +18,8 @@ interface Process {
 /** One stay in a room, from outside the process that holds it. */
 export class RoomLine implements Line {
   private readonly gone: Promise<undefined>;
-  private onLeft!: (cleanly: boolean) => void;
+  /** Resolves to whether the room was left cleanly. */
+  private readonly left = Promise.withResolvers<boolean>();
   private deadline: NodeJS.Timeout | undefined;
   private ended = false;
 
@@ -27,10 +28,7 @@ export class RoomLine implements Line {
     private readonly listener: RoomListener,
     private readonly process: Process,
   ) {
-    const left = new Promise<boolean>((resolve) => {
-      this.onLeft = resolve;
-    });
-    this.gone = left.then((cleanly) => void process.release(cleanly));
+    this.gone = this.left.promise.then((cleanly) => void process.release(cleanly));
     process.command({ type: 'join', ...seat });
   }
 
@@ -45,14 +43,14 @@ export class RoomLine implements Line {
   async hangUp(): Promise<undefined> {
     this.ended = true;
     this.process.command({ type: 'leave' });
-    this.deadline ??= setTimeout(this.onLeft, LEAVE_TIMEOUT_MS, false);
+    this.deadline ??= setTimeout(this.left.resolve, LEAVE_TIMEOUT_MS, false);
     await this.gone;
     clearTimeout(this.deadline);
   }
 
   hear(news: News): void {
     const { listener } = this;
-    if (news.type === 'left') this.onLeft(news.cleanly);
+    if (news.type === 'left') this.left.resolve(news.cleanly);
     if (this.ended) return;
     if (news.type === 'audio')
       listener.trackAudio(news.track, unpackAudio(news.pcm), machineMs() - news.playedAtMs);
