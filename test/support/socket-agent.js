@@ -3,7 +3,7 @@ import { ScriptedAgent } from './scripted-agent.js';
 
 const realClock = {
   nowMs: () => performance.now(),
-  at: (deadlineMs, task) => setTimeout(task, deadlineMs - performance.now()),
+  at: (deadlineMs, task) => setTimeout(task, Math.max(0, deadlineMs - performance.now())),
 };
 
 /** Puts a scripted agent behind a WebSocket. `messageBytes` splits its audio at any byte, even inside a sample. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { referenceFiles } from '../../scripts/reference.js';
 import { thresholdsSchema } from '../../src/core/limits.ts';
@@ -19,6 +19,12 @@ function load(text, files = {}) {
     scenarios,
     problems: problems.map(({ line, message }) => `${line}: ${message}`),
   };
+}
+
+/** `written` keeps the file's own spelling, for a hunt to copy. */
+function meaningOf(text) {
+  const { scenarios, problems } = load(text);
+  return { scenarios: scenarios.map(({ written, ...scenario }) => scenario), problems };
 }
 
 function project(text, env = {}, files = {}) {
@@ -59,7 +65,7 @@ describe('a scenario as people save it', () => {
     ['a quoted number', CLEAN.replace('trials: 2', 'trials: "2"')],
     ['blank items and keys', `---\n${CLEAN.replace('    - "007"', '    -\n\n    - "007"')}expect:\n---\n`],
   ])('reads the same with %s', (_, text) => {
-    expect(load(text)).toEqual(load(CLEAN));
+    expect(meaningOf(text)).toEqual(meaningOf(CLEAN));
     expect(load(text).scenarios[0].script).toEqual([{ say: 'Café for two' }, { say: '007' }]);
   });
 

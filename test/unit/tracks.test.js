@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { chirpDelayS, chirpTrain } from '../../src/audio/chirps.ts';
 import { Mix } from '../../src/audio/mix.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { toCardinal } from 'n2words/en-US';
 import { describe, expect, it } from 'vitest';
 import { VALUE_KINDS } from '../../src/words/facts/index.ts';

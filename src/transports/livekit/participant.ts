@@ -129,7 +129,7 @@ export class RoomParticipant {
       return;
     }
     this.microphone.send(new Int16Array(FRAME_SAMPLES));
-    setTimeout(() => this.idle(dueMs + FRAME_MS), dueMs + FRAME_MS - machineMs());
+    setTimeout(() => this.idle(dueMs + FRAME_MS), Math.max(0, dueMs + FRAME_MS - machineMs()));
   }
 
   private isAgentReady(): boolean {
