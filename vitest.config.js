@@ -1,19 +1,28 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-/** A failure counts only if the frames were on time, so the tests that expect one get the processor to themselves. */
+/** A failure counts only if the frames were on time, so the tests that expect one get the processor first. */
 const GROUPS = [
   // Synthesis runs on two threads that spin while they wait for each other, so it is costly in a crowd.
-  { name: 'first', folders: 'first', maxWorkers: 1 },
-  { name: 'crowded', folders: '{unit,simulated,live}', maxWorkers: 3 },
-  { name: 'spaced', folders: 'spaced', maxWorkers: 3 },
-  { name: 'solo', folders: 'solo', maxWorkers: 1 },
+  { name: 'first', folders: 'first', order: 1, maxWorkers: 1 },
+  { name: 'crowded', folders: 'live', order: 2, maxWorkers: 3 },
+  { name: 'spaced', folders: 'spaced', order: 3, maxWorkers: 3 },
+  // These two share their workers. `solo` is one file, which mostly waits.
+  { name: 'solo', folders: 'solo', order: 4, maxWorkers: 2 },
+  {
+    name: 'untimed',
+    folders: '{unit,simulated}',
+    order: 4,
+    maxWorkers: 2,
+    setupFiles: ['test/support/low-priority.js'],
+  },
 ];
 
 /** The same order on every machine, so that the same files meet each other. It also starts the longest early. */
 class ByPath extends BaseSequencer {
   async sort(files) {
-    return files.toSorted((a, b) => a.moduleId.localeCompare(b.moduleId, 'en'));
+    const keyOf = ({ project, moduleId }) => `${project.name} ${moduleId}`;
+    return files.toSorted((a, b) => keyOf(a).localeCompare(keyOf(b), 'en'));
   }
 }
 
@@ -21,13 +30,11 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.js'],
     sequence: { sequencer: ByPath },
-    projects: GROUPS.map(({ name, folders, maxWorkers }, index) => ({
+    projects: GROUPS.map(({ folders, order, ...settings }) => ({
       test: {
-        name,
+        ...settings,
         include: [`test/${folders}/*.test.js`],
-        // Vitest runs a group 0 of one worker last.
-        sequence: { groupOrder: index + 1 },
-        maxWorkers,
+        sequence: { groupOrder: order },
         maxConcurrency: 4,
         testTimeout: 240_000,
         hookTimeout: 240_000,

@@ -14,22 +14,11 @@ describeWith('Chromium', CHROMIUM, 'callback hunt', () => {
       const callId = headers['x-callback-call-id'];
       callIds.push(callId);
       // It stands for a race that the first disturbed call happens to hit.
-      healthy(socket, callId.startsWith('clean') ? {} : { hangUpAtTurn: 1, greeting: undefined });
+      healthy(socket, callId.startsWith('clean') ? {} : { hangUpAtTurn: 1 });
     });
     const [cwd, agent] = [liveProject(), `${url}/?token=s3cret-value`];
-    const flags = [
-      '--agent',
-      agent,
-      '--max-calls',
-      '9',
-      '--trials',
-      '2',
-      '--concurrency',
-      '2',
-      '--out',
-      'out',
-    ];
-    const first = startCallback(['hunt', 'scenarios', ...flags], { cwd });
+    const flags = '--check early_hangup --max-calls 9 --trials 2 --concurrency 2 --out out'.split(' ');
+    const first = startCallback(['hunt', 'scenarios', '--agent', agent, ...flags], { cwd });
     await first.printed(/at most 9 calls and 60 minutes.*clean calls have/s);
     first.child.kill('SIGINT');
     expect(await first.finished).toMatchObject({ code: 2, output: expect.stringMatching(/hunt --resume/) });

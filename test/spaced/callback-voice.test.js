@@ -19,8 +19,8 @@ describeWith(
       const env = { ORT_DISABLE_TELEMETRY: '1', PYTHONUNBUFFERED: '1' };
       await start(PEER, ['init'], { cwd, env }).finished;
       const port = await freePort();
-      // Its speech models would make another test's frames late.
-      const agent = start('nice', ['-n', '19', PEER, 'agent', 'serve', '--buggy', '--port', String(port)], {
+      // Its speech models must give way to another test's frames, but not to its transcripts.
+      const agent = start('nice', ['-n', '10', PEER, 'agent', 'serve', '--buggy', '--port', String(port)], {
         cwd,
         env,
       });

@@ -20,7 +20,12 @@ async function barge(calls, { env, flags = [] } = {}) {
       chaos: { events: [{ barge_in }] },
       expect: { thresholds },
     };
-    return [`scenarios/${agent}.yaml`, { ...scenario, max_duration_s: barge_in === ON_GREETING ? 7 : 19 }];
+    // A call that should pass needs time to end by itself, however slow the machine.
+    const longestS = agent.endsWith('on') ? 60 : 21;
+    return [
+      `scenarios/${agent}.yaml`,
+      { ...scenario, max_duration_s: barge_in === ON_GREETING ? 7 : longestS },
+    ];
   });
   const targets = Object.fromEntries(entries.map(([name, [target]]) => [name, target]));
   const cache_dir = join(REPOSITORY, '.callback', 'cache');

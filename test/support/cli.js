@@ -18,9 +18,16 @@ export function makeProject(files = {}) {
   return root;
 }
 
+// `detached` would start a session. Linux shares the processor evenly between sessions, whatever their priorities,
+// so one test's recogniser could make another's frames late.
+const IN_OWN_GROUP = ['-e', 'setpgrp; exec { $ARGV[0] } @ARGV or die "$ARGV[0]: $!\\n"'];
+
 /** Starts a program in a process group of its own, as a shell does. `finished` resolves once its output has closed. */
 export function start(file, args, { cwd, env } = {}) {
-  const child = spawn(file, args, { cwd, env: { ...process.env, npm_command: '', ...env }, detached: true });
+  const child = spawn('perl', [...IN_OWN_GROUP, file, ...args], {
+    cwd,
+    env: { ...process.env, npm_command: '', ...env },
+  });
   const startMs = performance.now();
   let output = '';
   let isClosed = false;

@@ -22,7 +22,7 @@ function tone(rateHz, seconds = 0.5) {
 it('reads PCM the same wherever the bytes are split', () => {
   const property = fc.property(
     fc.int16Array({ maxLength: 200 }),
-    fc.infiniteStream(fc.integer({ min: 1, max: 9 })),
+    fc.iterator(fc.integer({ min: 1, max: 9 })),
     (samples, sizes) => {
       const [reader, bytes, pieces] = [new PcmReader(), toBytes(samples), []];
       for (let at = 0, size = 0; at < bytes.length; at += size) {
