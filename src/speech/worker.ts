@@ -10,6 +10,7 @@ type Tasks<Module> = { [Name in keyof Module]: (task: never) => unknown };
 /** As `nice` has them. No worker may make a live call's frames late. */
 const PRIORITIES = { now: 0, live: 5, soon: 14, later: 19 };
 const THREADS_FOR_FILES = 2;
+const HOLD_OPEN_MS = 1000;
 
 export interface WorkerOptions {
   urgency?: keyof typeof PRIORITIES;
@@ -73,7 +74,13 @@ export class Worker<Module extends Tasks<Module>> {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.pool?.destroy();
+    // The pool holds this process open for only a second, and a worker on a busy machine can take longer to end.
+    const holdOpen = setInterval(() => {}, HOLD_OPEN_MS);
+    try {
+      await this.pool?.destroy();
+    } finally {
+      clearInterval(holdOpen);
+    }
     await rm(this.scratch, { recursive: true, force: true });
   }
 

@@ -19,10 +19,10 @@ function tone(rateHz, seconds = 0.5) {
   return Array.from({ length: rateHz * seconds }, (_, i) => 0.5 * Math.sin((2 * Math.PI * 440 * i) / rateHz));
 }
 
-it('reads PCM the same wherever the bytes are split', () => {
+it('reads PCM the same wherever the bytes are split', async () => {
   const property = fc.property(
     fc.int16Array({ maxLength: 200 }),
-    fc.iterator(fc.integer({ min: 1, max: 9 })),
+    fc.iterator(fc.integer({ min: 1, max: 9 }), { minLength: Number.POSITIVE_INFINITY }),
     (samples, sizes) => {
       const [reader, bytes, pieces] = [new PcmReader(), toBytes(samples), []];
       for (let at = 0, size = 0; at < bytes.length; at += size) {
@@ -32,10 +32,10 @@ it('reads PCM the same wherever the bytes are split', () => {
       expect(concat(pieces)).toEqual(samples);
     },
   );
-  fc.assert(property);
+  await fc.assert(property);
 });
 
-it('plays out as a queue drained one sample at a time would', () => {
+it('plays out as a queue drained one sample at a time would', async () => {
   const step = fc.record({
     wait: fc.nat(30),
     samples: fc.option(fc.int16Array({ maxLength: 40 }), { freq: 4 }),
@@ -53,10 +53,10 @@ it('plays out as a queue drained one sample at a time would', () => {
       queue = samples ? [...queue, ...samples] : [];
     }
   });
-  fc.assert(property, { numRuns: 300 });
+  await fc.assert(property, { numRuns: 300 });
 });
 
-it('keeps long audio whole as its buffer moves and grows, and peeks what it reads', () => {
+it('keeps long audio whole as its buffer moves and grows, and peeks what it reads', async () => {
   const step = fc.record({ gap: fc.nat(90_000), length: fc.nat(150_000), kept: fc.nat(50_000) });
   const property = fc.property(fc.array(step, { maxLength: 8 }), (steps) => {
     const [playout, all] = [new Playout(), new Int16Array(2_000_000)];
@@ -72,7 +72,7 @@ it('keeps long audio whole as its buffer moves and grows, and peeks what it read
       playout.forgetBefore(from);
     }
   });
-  fc.assert(property, { numRuns: 60 });
+  await fc.assert(property, { numRuns: 60 });
 });
 
 describe.each([8000, 11_025, 22_050, 24_000, 44_100, 48_000])('resampling at %i Hz', (rateHz) => {
@@ -92,12 +92,12 @@ describe.each([8000, 11_025, 22_050, 24_000, 44_100, 48_000])('resampling at %i 
 });
 
 describe('WAV', () => {
-  it('comes back as it was written, here and in another reader', () => {
+  it('comes back as it was written, here and in another reader', async () => {
     const property = fc.property(fc.int16Array({ minLength: 1 }), (samples) => {
       expect(ownWavSamples(encodeWav(samples))).toEqual(samples);
       expect(new wavefile.WaveFile(encodeWav(samples)).getSamples(true, Int16Array)).toEqual(samples);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 
   it.each([

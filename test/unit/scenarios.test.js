@@ -158,7 +158,7 @@ it('takes a WAV for a line, a barge-in, a backchannel and a bed', () => {
   expect([...scenarios[0].audio.keys()]).toEqual(expect.arrayContaining(Object.keys(wavs)));
 });
 
-it('gives a scenario or a problem for any damage to a file, and never throws', () => {
+it('gives a scenario or a problem for any damage to a file, and never throws', async () => {
   const damage = fc.tuple(
     fc.nat(CLEAN.length),
     fc.nat(12),
@@ -168,7 +168,7 @@ it('gives a scenario or a problem for any damage to a file, and never throws', (
     const { scenarios, problems } = load(CLEAN.slice(0, at) + inserted + CLEAN.slice(at + cut));
     expect(scenarios.length + problems.length).toBeGreaterThan(0);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 describe('callback.yaml', () => {

@@ -10,11 +10,11 @@ import { repeated } from '../support/known-speech.js';
 const SEEDED = { seed: 4, numRuns: 100 };
 const FRAME = 320;
 
-it('puts each frame of a track where it was played, however late it is read', () => {
+it('puts each frame of a track where it was played, however late it is read', async () => {
   const stalls = fc.array(fc.record({ frame: fc.integer({ min: 20, max: 180 }), ms: fc.nat(400) }), {
     maxLength: 5,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(stalls, fc.nat(200), (later, firstStallMs) => {
       const [clock, mix] = [new TrackClock(), new Mix()];
       let arrivalMs = firstStallMs;

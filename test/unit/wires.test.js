@@ -30,9 +30,9 @@ describe('mu-law', () => {
 });
 
 describe("Twilio's signature", () => {
-  it("is what Twilio's own library expects, for any fields", () => {
+  it("is what Twilio's own library expects, for any fields", async () => {
     const forms = fc.dictionary(fc.stringMatching(/^[A-Za-z]{1,8}$/), fc.string({ unit: 'grapheme' }));
-    fc.assert(
+    await fc.assert(
       fc.property(forms, fc.string({ minLength: 1 }), (form, authToken) => {
         const url = 'https://agent.example/voice?lang=en';
         expect(signatureHeader({ authToken }, url, form)).toEqual({
@@ -49,9 +49,9 @@ describe("Twilio's signature", () => {
 });
 
 describe('TwiML', () => {
-  it("gives back any parameters that Twilio's own library wrote", () => {
+  it("gives back any parameters that Twilio's own library wrote", async () => {
     const text = fc.stringMatching(/^[ -~é😀]{1,20}$/u);
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, (name, value) => {
         const response = new twilio.twiml.VoiceResponse();
         response.say('One moment.');
@@ -212,8 +212,8 @@ describe('any wire', () => {
     fc.tuple(rtviTypes, json).map(([type, data]) => [rtvi(type, data), true]),
   );
 
-  it('reads whatever it is sent without throwing', () => {
-    fc.assert(
+  it('reads whatever it is sent without throwing', async () => {
+    await fc.assert(
       fc.property(messages, (message) => {
         protocolOf(...message);
         for (const wire of wires) expect(wire.decode(...message).kind).toBeTypeOf('string');
@@ -222,9 +222,9 @@ describe('any wire', () => {
     );
   });
 
-  it('never takes a piece of raw speech for another protocol', () => {
+  it('never takes a piece of raw speech for another protocol', async () => {
     const bytes = Buffer.from(toBytes(KNOWN_SPEECH));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(bytes.length), fc.nat(2000), (from, length) => {
         expect(protocolOf(bytes.subarray(from, from + length), true)).toBeUndefined();
       }),

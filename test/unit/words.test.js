@@ -200,23 +200,23 @@ describe('a fact', () => {
     expect(VALUE_KINDS[kind].read(written, 'en')).toBeUndefined();
   });
 
-  it('reads any amount in words', () => {
+  it('reads any amount in words', async () => {
     const agrees = (dollars) =>
       String(relations('money', `$${dollars}`, `It is ${toCardinal(dollars)} dollars.`)) === 'same';
-    fc.assert(fc.property(fc.integer({ min: 1, max: 9_999_999 }), agrees), SEEDED);
+    await fc.assert(fc.property(fc.integer({ min: 1, max: 9_999_999 }), agrees), SEEDED);
   });
 
-  it('agrees with no spelled value but its own', () => {
+  it('agrees with no spelled value but its own', async () => {
     const code = fc.stringMatching(/^[B-DF-HJ-NP-TV-XZ0-9]{4,8}$/);
     const isExact = (value, index) => {
       const near = VALUE_KINDS.code.neighbours(value);
       const spoken = (symbols) => relations('code', value, `It is ${[...symbols].join(', ')}.`);
       return String(spoken(value)) === 'same' && !spoken(near[index % near.length]).includes('same');
     };
-    fc.assert(fc.property(code, fc.nat(), isExact), SEEDED);
+    await fc.assert(fc.property(code, fc.nat(), isExact), SEEDED);
   });
 
-  it('takes any text', () => {
+  it('takes any text', async () => {
     const values = { code: 'AB12', phone: '5550100', time: '7:30', date: '9 May', money: '$5', count: '4' };
     const staysInside = (text) =>
       Object.entries(values).every(([kind, value]) =>
@@ -239,7 +239,7 @@ describe('a fact', () => {
       'May',
       'é',
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.oneof(
           fc.string(),
