@@ -95,11 +95,11 @@ export function reactionToBackchannel(
   const rest = conversation.stretches.slice(index).filter(({ start_s }) => start_s < untilS);
   const nextAsideS =
     conversation.asides.find(({ start_s }) => start_s > utterance.start_s)?.start_s ?? untilS;
+  // A stop after the caller's next sound, or with the end of the call, has that as its cause.
+  const latestStopS = Math.min(untilS - END_OF_CALL_S, nextAsideS, utterance.end_s + LATE_REACTION_S);
 
   for (const [i, stopped] of rest.entries()) {
-    // A stop after the caller's next sound, or with the end of the call, has that as its cause.
-    if (stopped.end_s > Math.min(untilS - END_OF_CALL_S, nextAsideS, utterance.end_s + LATE_REACTION_S))
-      break;
+    if (stopped.end_s > latestStopS) break;
     const next = rest[i + 1];
     if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
@@ -120,7 +120,13 @@ export function reactionToBackchannel(
         conversation.line.doubtS(pause, 0) + excusedS(conversation, controls, utterance, [stopped, next]),
     };
   }
-  if (rest.at(-1)!.end_s < utterance.end_s + TALKED_THROUGH_S)
+  const last = rest.at(-1)!;
+  if (last.end_s < utterance.end_s + TALKED_THROUGH_S)
     return { utterance, landed: false, reason: MET_NATURAL_END };
-  return { utterance, landed: true, outcome: 'kept_talking', doubtS: 0 };
+  const mayHaveStopped =
+    last.end_s <= latestStopS &&
+    mayBeReaction(last, utterance) &&
+    !soundsFinished(last) &&
+    !controls.endsThereToo(conversation, last);
+  return { utterance, landed: true, outcome: 'kept_talking', doubtS: 0, mayHaveStopped };
 }

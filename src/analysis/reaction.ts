@@ -14,6 +14,8 @@ export type Reaction = { utterance: Utterance } & (
       /** How long it stayed quiet, if it came back. */
       pauseS?: number;
       doubtS: number;
+      /** It seems to have talked on, but its reply ended soon after, and not plainly by itself. */
+      mayHaveStopped?: boolean;
     }
 );
 

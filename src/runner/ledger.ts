@@ -136,9 +136,11 @@ export class Ledger {
 
   /** Calls that will settle the verdicts that hang on what the agent does when it is left alone. */
   controlPlans(): Plan[] {
-    const undecided = this.judgeAll().scenarios.filter(({ scenario }) => scenario.verdict === 'not_run');
+    const settling = this.judgeAll().scenarios.flatMap(({ scenario, trials }) =>
+      controlPlansFor(scenario, trials),
+    );
     const records = this.planned.flatMap(({ id }) => this.records.get(id) ?? []);
-    return [...undecided.flatMap(({ trials }) => controlPlansFor(trials)), ...controlPlansForMute(records)];
+    return [...settling, ...controlPlansForMute(records)];
   }
 
   /** The speech that some verdict may hang on, in the calls that are not all transcribed. */

@@ -17,6 +17,9 @@ const SENTENCE = 'we have a table free at seven or at nine on that day'.split(' 
 /** Hears three words a second, always from the start of the same sentence. */
 const fromTheStart = (samples) => `${SENTENCE.slice(0, Math.ceil((3 * samples.length) / 16_000)).join(' ')}.`;
 
+/** Its end is neither sharp nor faded, as when speech is cut between two sounds. */
+const CUT_SHORT = speech(1.9, { fadeS: 0.06 });
+
 describe('a barge-in', () => {
   it.each([
     ['stops in time', {}, 'yielded', []],
@@ -176,6 +179,37 @@ describe('a backchannel', () => {
     };
     expect(await verdictWhenItGoesOnWith('free at seven or at nine.')).toBe('pass');
     expect(await verdictWhenItGoesOnWith('Sorry, I did not catch that.')).toBe('fail');
+  });
+
+  it.each([
+    ['had more to say', [withPause(CUT_SHORT, 0.3, speech(3))], {}, ['false_yield']],
+    ['had finished', [CUT_SHORT], {}, []],
+    [
+      'had more to say, and is slow too',
+      [withPause(CUT_SHORT, 0.3, speech(3))],
+      { latenciesS: [2] },
+      ['false_yield', 'response_latency'],
+    ],
+  ])(
+    'is settled by a control call when the agent falls silent soon after it and %s',
+    async (_, replies, more, failed) => {
+      const options = { recognize: fromTheStart };
+      const disturbed = await simulate(
+        makePlan({ chaos: [BACKCHANNEL] }),
+        { overlap: 'ignore', replies: [CUT_SHORT], ...more },
+        options,
+      );
+      expect(judge(disturbed).calls[0].disturbances[0].outcome).toBe('kept_talking');
+      const [controlPlan] = ledgerOf(disturbed).controlPlans();
+      const control = await simulate(controlPlan, { replies, ...more }, options);
+      expect(failedChecks(judge(disturbed, control).scenarios[0])).toEqual(failed);
+    },
+  );
+
+  it('needs no control call when the reply dies away', async () => {
+    const agent = { overlap: 'ignore', replies: [speech(1.9)] };
+    const record = await simulate(makePlan({ chaos: [BACKCHANNEL] }), agent, { recognize: fromTheStart });
+    expect([judge(record).verdict, ledgerOf(record).controlPlans()]).toEqual(['pass', []]);
   });
 
   it('fails an agent that starts again, however soon', async () => {

@@ -13,6 +13,8 @@ const PROGRAM = `
 `;
 
 it('waits for a worker that is slow to end', async () => {
-  const { finished } = start(process.execPath, ['--input-type=module', '--eval', PROGRAM], { cwd: REPOSITORY });
+  const { finished } = start(process.execPath, ['--input-type=module', '--eval', PROGRAM], {
+    cwd: REPOSITORY,
+  });
   expect(await finished).toMatchObject({ code: 0, output: 'closed\n' });
 });
