@@ -6,7 +6,5 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function tuneCollector(): void {
   setFlagsFromString('--heap-growing-percent=400');
-  // The young generation starts small, and reading many files would be spent on growing it.
-  setFlagsFromString('--semi-space-growth-factor=16');
   setFlagsFromString('--no-parallel-scavenge');
 }

@@ -32,6 +32,8 @@ async function load(paths: Record<string, string>): Promise<Recognizer> {
     writeFileSync(tokens, tokenTable(paths.tokenizer!));
     writeFileSync(moonshine.encoder, await runnableGraph(paths.encoder!));
     writeFileSync(moonshine.mergedDecoder, await runnableGraph(paths.decoder!));
+    // V8 would keep the copies of the graphs, 100 MB, for as long as the model runs.
+    globalThis.gc?.();
     return new OfflineRecognizer({ modelConfig: { moonshine, tokens, numThreads: 1 } });
   } finally {
     rmSync(folder, { recursive: true });

@@ -112,6 +112,9 @@ export class Worker<Module extends Tasks<Module>> {
       // V8's helper threads would not share a worker's low priority, and would make frames late.
       execArgv: [
         '--single-threaded',
+        // Audio is freed only when the young generation is collected, so a large one costs 50 MB.
+        '--max-semi-space-size=4',
+        '--expose-gc',
         '--require',
         packagePath('dist', 'src', 'speech', 'workers', 'setup.cjs'),
       ],
