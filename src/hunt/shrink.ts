@@ -21,6 +21,13 @@ function moved(test: Case, sound: Sound, atS: number): Case {
   return { ...test, disturbances: test.disturbances.map((one) => (one === sound ? { ...sound, atS } : one)) };
 }
 
+/** Whether a sound that was timed for the quiet well before a reply fell on it, and so says nothing of that moment. */
+function metEarlySpeech({ test, result }: Tried, { speech }: Turn, atS: number): boolean {
+  const isAhead = atS < (speech[0]?.start_s ?? 0) - FIRST_STEP_S;
+  const isAlone = test.disturbances.filter(isSound).length === 1;
+  return isAhead && isAlone && result.disturbances.some(({ outcome }) => outcome !== null);
+}
+
 /** A sound may be needed only because it holds the reply up for the next. Then that one, made sooner, does as well. */
 function withoutHoldUp(
   needed: readonly Disturbance[],
@@ -93,8 +100,9 @@ export class Shrinker {
   private async centre(test: Case): Promise<Shrunk> {
     const sound = await this.fussiestSound(test);
     if (!sound) return { test };
-    const window = await findWindow(this.turns[sound.turn]!, sound.atS, (atS) =>
-      this.fails(moved(test, sound, atS)),
+    const turn = this.turns[sound.turn]!;
+    const window = await findWindow(turn, sound.atS, (atS) =>
+      this.fails(moved(test, sound, atS), 1, (tried) => !metEarlySpeech(tried, turn, atS)),
     );
     const centred = moved(test, sound, middleOf(window));
     // A wide window may be two, with a gap in the middle.
@@ -135,12 +143,16 @@ export class Shrinker {
   }
 
   /** `undefined` if there is no budget to find out. A call that showed nothing is not counted, once. */
-  private async fails(test: Case, tries = 1): Promise<boolean | undefined> {
+  private async fails(
+    test: Case,
+    tries = 1,
+    counts = (_: Tried): boolean => true,
+  ): Promise<boolean | undefined> {
     let passCount = 0;
     for (let callCount = 0; passCount < tries && callCount <= tries; callCount++) {
       const tried = await this.try(test);
       if (!tried) return undefined;
-      if (this.shows(tried)) return true;
+      if (this.shows(tried)) return counts(tried);
       passCount += Number(isTelling(tried));
     }
     return false;

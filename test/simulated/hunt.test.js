@@ -96,6 +96,19 @@ describe('a hunt', () => {
     expect(await recipesWith(8)).toEqual([expect.stringMatching(/noise.*the budget ended/)]);
   });
 
+  it('does not stretch a window into the quiet because the clean calls were greeted late', async () => {
+    const dropping = racy({ edge: 'reply_start', turn: 0, fromS: 0, toS: 3, effect: 'drops_reply' });
+    const agent = (clock, line, { scenario }) =>
+      new RaceAgent(clock, line, {
+        ...dropping,
+        greeting: { samples: speech(3) },
+        greetAfterS: scenario === 'clean' ? 1.5 : 0.1,
+      });
+    const options = { ...SHORT, check: 'false_yield', repeats: 2, stopsAtBug: true };
+    const { campaign } = await simulateHunt(agent, options);
+    expect(campaign.hunter.bugs[0].window.fromS).toBeGreaterThan(1.1);
+  });
+
   it('keeps to its minutes', async () => {
     const { elapsedS, results } = await simulateHunt(AGENT, { ...SHORT, maxMinutes: 2 });
     expect(elapsedS).toBeLessThan(120);
