@@ -92,7 +92,8 @@ export class Coverage {
         span: [-EDGE_REACH_S, EDGE_REACH_S] as const,
         atS: atS - edge.atS,
         weights: WEIGHTS.everyTurn,
-        share: 1 / edges.length,
+        // Each edge is as likely to have a race, so a moment near several is worth more.
+        share: 1,
       })),
       {
         name: `turn ${index}`,
