@@ -9,6 +9,7 @@ const BELOW_RUNNER = [
   'call',
   'transports',
   'speech',
+  'llm',
   'store',
   'report',
 ];
@@ -23,11 +24,13 @@ const MAY_IMPORT = {
   call: ['audio', 'chaos', 'callers'],
   transports: ['audio'],
   speech: ['audio', 'words'],
+  llm: [],
   store: ['audio'],
   report: ['audio'],
   runner: BELOW_RUNNER,
   hunt: [...BELOW_RUNNER, 'runner'],
-  library: ['chaos', 'analysis', 'scenario', 'store', 'report', 'runner', 'hunt'],
+  authoring: ['words', 'scenario', 'llm'],
+  library: ['chaos', 'analysis', 'scenario', 'store', 'report', 'runner', 'hunt', 'authoring'],
 };
 const PURE = '^src/(core|audio|words|chaos|callers|analysis)/';
 

@@ -25,6 +25,7 @@ const BENCHMARKS = [
   'report',
   'races',
   'hunts',
+  'personas',
 ];
 const options = {
   seed: { type: 'string', default: '1' },

@@ -85,6 +85,10 @@ export function referenceFiles() {
       fieldTable(target, liveKitFields),
       '### A twilio-stream target',
       fieldTable(target, twilioFields),
+      "### A target's chat",
+      fieldTable(target.properties.chat),
+      '### A provider',
+      fieldTable(config.properties.providers.properties.llm),
     ],
     ...[
       '## Scenario',

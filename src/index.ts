@@ -1,3 +1,4 @@
+export type { WrittenScenario } from './authoring/write-scenarios.ts';
 export { CallbackError, InputError } from './core/errors.ts';
 export type {
   AgentEvents,
@@ -19,6 +20,13 @@ export type {
   Verdict,
 } from './core/results.ts';
 export { assertPassed } from './library/assert.ts';
+export {
+  type Authored,
+  type AuthoringOptions,
+  type GenerateOptions,
+  generate,
+  importTests,
+} from './library/authoring.ts';
 export type { CallOptions } from './library/choose-work.ts';
 export { type HuntOptions, hunt } from './library/hunt.ts';
 export { type LoadOptions, load } from './library/load.ts';

@@ -1,6 +1,7 @@
 import { type EventOf, eventsOf } from '../core/events.ts';
 import type { EndState } from '../core/expectations.ts';
 import type { CallRecord, Quality, Reading, Stretch } from '../core/heard.ts';
+import type { Opinion } from '../core/opinion.ts';
 import type { Plan } from '../core/plan.ts';
 import { clipSpans, type Span } from '../core/spans.ts';
 import { TRANSPORTS } from '../core/transports.ts';
@@ -21,6 +22,7 @@ export interface Conversation {
   /** The script's lines that no branch left out, and that were sure to be said if the call had gone on. */
   dueLines: number[];
   silences: EventOf<'caller_silence'>[];
+  thinking: EventOf<'caller_thinking'>[];
   keys: EventOf<'caller_keys'>[];
   effects: EventOf<'line_effect'>[];
   clears: EventOf<'clear'>[];
@@ -31,6 +33,7 @@ export interface Conversation {
   quality: Quality | undefined;
   readings: Reading[];
   state: EndState | undefined;
+  opinion: Opinion | undefined;
   line: LineConditions;
 }
 
@@ -45,7 +48,7 @@ function dueLinesOf({ plan, events }: CallRecord): number[] {
 }
 
 export function readConversation(record: CallRecord): Conversation {
-  const { plan, events, heard, state } = record;
+  const { plan, events, heard, state, opinion } = record;
   const ended = eventsOf(events, 'ended')[0]!;
   const call = { start_s: 0, end_s: ended.t_s };
   const caller = eventsOf(events, 'caller_speech').map(({ type, t_s, ...speech }) => ({
@@ -64,6 +67,7 @@ export function readConversation(record: CallRecord): Conversation {
     asides: caller.filter(({ kind }) => ASIDES.includes(kind)),
     dueLines: dueLinesOf(record),
     silences: eventsOf(events, 'caller_silence'),
+    thinking: eventsOf(events, 'caller_thinking'),
     keys: eventsOf(events, 'caller_keys'),
     effects: eventsOf(events, 'line_effect'),
     clears: eventsOf(events, 'clear'),
@@ -73,6 +77,7 @@ export function readConversation(record: CallRecord): Conversation {
     quality: heard.quality,
     readings: heard.readings ?? [],
     state,
+    opinion,
     line: new LineConditions(events, TRANSPORTS[plan.transport.name].jitterMemoryS),
   };
 }

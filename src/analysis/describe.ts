@@ -1,5 +1,8 @@
 import type { Stretch } from '../core/heard.ts';
+import { scoredCriteria } from '../core/opinion.ts';
+import { isText } from '../core/plan.ts';
 import type { CallResult } from '../core/results.ts';
+import { AUDIO_CHECKS } from './checks/index.ts';
 import { listDisturbances, type Timeline } from './timeline.ts';
 
 export function describeSpeech({
@@ -13,7 +16,8 @@ export function describeSpeech({
 
 /** What happened in a call, with no verdict yet. */
 export function describe(timeline: Timeline): CallResult {
-  const { plan, durationS, caller, stretches, replies, ended } = timeline;
+  const { plan, durationS, caller, stretches, replies, ended, opinion } = timeline;
+  const isTyped = isText(plan);
   return {
     id: plan.id,
     scenario: plan.scenario,
@@ -23,12 +27,12 @@ export function describe(timeline: Timeline): CallResult {
     transport: plan.transport,
     verdict: 'not_run',
     duration_s: durationS,
-    recording: durationS > 0 ? `calls/${plan.id}/call.wav` : null,
+    recording: durationS > 0 && !isTyped ? `calls/${plan.id}/call.wav` : null,
     speech: {
       caller: caller.map(({ start_s, end_s, kind, text }) => ({ start_s, end_s, kind, text })),
       agent: stretches.map(describeSpeech),
     },
-    replies: replies.map(({ fromS, latencyS, heldS }) => ({
+    replies: (isTyped ? [] : replies).map(({ fromS, latencyS, heldS }) => ({
       at_s: fromS,
       latency_s: latencyS,
       held_s: heldS,
@@ -36,6 +40,10 @@ export function describe(timeline: Timeline): CallResult {
     disturbances: listDisturbances(timeline),
     metrics: {},
     findings: [],
+    ...(isTyped && { not_applicable: AUDIO_CHECKS }),
+    ...(opinion?.scores && {
+      opinion: { model: opinion.model!, criteria: scoredCriteria(plan.expect.criteria, opinion) },
+    }),
     harness: { frame_late_p99_ms: ended.frame_late_p99_ms },
   };
 }

@@ -2,11 +2,12 @@ import { explain } from '../core/errors.ts';
 import { BROKEN_ENDS, type EndReason } from '../core/events.ts';
 import { type CallRecord, lacksWords } from '../core/heard.ts';
 import type { Limits } from '../core/limits.ts';
-import { isRecorded } from '../core/plan.ts';
+import { isRecorded, isText } from '../core/plan.ts';
 import type { CallResult, Finding, Metrics, ScenarioResult, Verdict } from '../core/results.ts';
 import { plural } from '../core/text.ts';
 import { TRANSPORTS, wrongProtocolRemedy } from '../core/transports.ts';
-import { CHECKS, type Checks } from './checks/index.ts';
+import { strayingOf } from './checks/caller.ts';
+import { AUDIO_CHECKS, CHECKS, type Checks } from './checks/index.ts';
 import { Controls } from './controls.ts';
 import { readConversation } from './conversation.ts';
 import { describe } from './describe.ts';
@@ -15,7 +16,10 @@ import { doubtfulFindings, hasDoubt, surePartOf } from './recorded/doubt.ts';
 import { whySpoiled } from './spoiled.ts';
 import { rangesOf } from './statistics/ranges.ts';
 import { withChecksLeftOut } from './suspects.ts';
+import { excusingThought } from './thinking.ts';
 import { buildTimeline, type Timeline } from './timeline.ts';
+
+const OMISSION_CHECKS = ['state', 'fact', 'must_say', 'judge', 'early_hangup'];
 
 interface Checked {
   metrics: Metrics;
@@ -44,12 +48,21 @@ export interface JudgedScenario {
 
 function runEach(checks: Checks, calls: readonly Timeline[], limits: Limits): Checked {
   const checked: Checked = { metrics: {}, findings: [], failed: false };
+  const thoughtful = new Map(
+    calls.filter(({ thinking }) => thinking.length > 0).map((call) => [call.plan.id, call]),
+  );
+  const isTyped = calls.some(({ plan }) => isText(plan));
   for (const [name, check] of Object.entries(checks)) {
+    if (isTyped && AUDIO_CHECKS.includes(name)) continue;
     try {
       const { metrics, findings, unchecked } = check(calls, limits);
       checked.unchecked ??= unchecked;
       Object.assign(checked.metrics, metrics);
-      checked.findings.push(...findings.map((finding) => ({ check: name, ...finding })));
+      checked.findings.push(
+        ...findings.map((finding) =>
+          excusingThought({ check: name, ...finding }, thoughtful.get(finding.call)),
+        ),
+      );
     } catch (error) {
       checked.unchecked = `${Object.hasOwn(CHECKS, name) ? "Callback's" : 'Your'} ${name} check crashed: ${explain(error)}`;
     }
@@ -102,6 +115,16 @@ function whyUntested(calls: readonly CallResult[]): string | undefined {
   return missed && `The ${missed.type} "${missed.id}" did not land: ${missed.reason}.`;
 }
 
+/** An agent is not to blame for what it never got to, with a caller who had lost the thread. */
+function whyStrayed(timeline: Timeline, { findings }: Checked): string | undefined {
+  const straying = timeline.plan.persona && strayingOf(timeline);
+  const failures = findings.filter(({ verdict }) => verdict === 'fail');
+  const isExplained = failures.length > 0 && failures.every(({ check }) => OMISSION_CHECKS.includes(check));
+  return straying?.verdict === 'review' && isExplained
+    ? `The call failed ${failures[0]!.check}, which may be the caller's doing. ${straying.message}`
+    : undefined;
+}
+
 function verdictOf(
   { failed, findings }: Checked,
   reason: string | undefined,
@@ -133,6 +156,8 @@ export class Judge {
       return { result: { ...result, reason: distrust }, unfinished: distrust, end: timeline.ended.reason };
     const ours = checked.failed ? whySpoiled(timeline) : undefined;
     if (ours) return { result: { ...result, reason: ours }, unfinished: ours, isSpoiled: true };
+    const strayed = whyStrayed(timeline, checked);
+    if (strayed) return { result: { ...result, reason: strayed }, unfinished: strayed };
 
     const unfinished = checked.unchecked ?? whyUnfinished(timeline);
     const verdict = verdictOf(checked, unfinished ?? whyUntested([result]));

@@ -1,5 +1,6 @@
 import { MAX_FRAME_LATE_P99_MS } from '../core/bounds.ts';
 import { isFiller } from '../core/stock-phrases.ts';
+import { hungUpOnThought } from './thinking.ts';
 import type { Timeline } from './timeline.ts';
 
 const REMEDY = 'Lower --concurrency, or use a quieter machine.';
@@ -18,6 +19,8 @@ export function whySpoiled(timeline: Timeline): string | undefined {
   const untrusted = `so the failure that it saw cannot be trusted. ${REMEDY}`;
   if (lateMs > MAX_FRAME_LATE_P99_MS)
     return `Callback's own frames were ${Math.round(lateMs)} ms late at p99 (limit ${MAX_FRAME_LATE_P99_MS} ms), ${untrusted}`;
+  if (hungUpOnThought(timeline))
+    return "The agent hung up while the caller's model kept it waiting, so that cannot be held against it. Choose a faster model, or lower --concurrency.";
   return ranOverFiller(timeline)
     ? `Callback recognised too late that the agent had asked the caller to wait, ${untrusted}`
     : undefined;

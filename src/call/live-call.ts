@@ -1,6 +1,8 @@
 import { StaticDetector } from '../audio/static-detector.ts';
 import type { VadStream } from '../audio/vad-input.ts';
-import type { Caller, KeyNotes, SpeechNotes } from '../callers/caller.ts';
+import type { Caller, CallerActions, KeyNotes, SpeechNotes } from '../callers/caller.ts';
+import { Improviser, type Mind } from '../callers/improviser.ts';
+import { Script } from '../callers/script.ts';
 import { ScriptCaller } from '../callers/script-caller.ts';
 import type { CustomChaos } from '../chaos/custom.ts';
 import { startChaos } from '../chaos/index.ts';
@@ -30,6 +32,8 @@ export interface CallSetup {
   dial: Dial;
   vad: VadStream;
   recognize: Recognize;
+  /** For a persona that improvises. */
+  mind?: Mind;
   /** Whether only the words that the caller goes by are recognised. */
   sparesWords?: boolean;
   sink: RecordingSink;
@@ -70,12 +74,14 @@ class LiveCall implements LineListener {
     const chaos = startChaos(plan, clipOf, (from, to) => this.agent.mix.read(from, to), setup.customChaos);
     this.voice = new CallerSide(chaos);
     this.recorder = new Recorder(this.agent.mix, sink);
-    this.caller = new ScriptCaller(plan, chaos, {
+    const actions: CallerActions = {
       speak: (sound, atS, notes) => this.speak(sound, atS, notes),
       press: (keys, atS, notes) => this.press(keys, atS, notes),
-      hangUp: (reason) => this.closed({ reason }),
+      hangUp: (reason, detail) => this.closed({ reason, detail }),
       log: (event) => this.log.add(event),
-    });
+    };
+    const lines = setup.mind ? new Improviser(setup.mind, actions) : new Script(plan, actions.log);
+    this.caller = new ScriptCaller(plan, chaos, actions, lines);
   }
 
   dial(): void {

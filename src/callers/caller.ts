@@ -30,7 +30,7 @@ export interface CallerActions {
   speak(sound: Sound, atS: number, notes: SpeechNotes): number;
   /** Presses keys from `atS` on, and returns the time at which the last is released. */
   press(keys: Keys, atS: number, notes: KeyNotes): number;
-  hangUp(reason: EndReason): void;
+  hangUp(reason: EndReason, detail?: string): void;
   log(event: CallEvent): void;
 }
 

@@ -1,5 +1,5 @@
 import { probeAfterS } from '../core/limits.ts';
-import type { Plan, Sound } from '../core/plan.ts';
+import { type Plan, type Sound, soundText } from '../core/plan.ts';
 import { isClosing, isFiller, LONGEST_FILLER_S } from '../core/stock-phrases.ts';
 import { round3 } from '../core/time.ts';
 import {
@@ -11,7 +11,7 @@ import {
   type TurnChaos,
 } from '../core/turns.ts';
 import type { AgentView, Caller, CallerActions, SpeechNotes } from './caller.ts';
-import { type NextLine, Script } from './script.ts';
+import type { Lines, NextLine } from './lines.ts';
 
 /** Room for an agent to pick up again, answer late, or finish after a filler, before the caller moves on. */
 const PATIENT_WAIT_S = 3;
@@ -35,7 +35,6 @@ interface Prompt {
 
 /** Says its lines in order and takes turns as a person would. */
 export class ScriptCaller implements Caller {
-  private readonly script: Script;
   private prompt: Prompt = { kind: 'connect', startS: 0, endS: 0 };
   private speakingUntilS = 0;
   private keysEndS = 0;
@@ -53,9 +52,8 @@ export class ScriptCaller implements Caller {
     private readonly plan: Plan,
     private readonly chaos: readonly TurnChaos[],
     private readonly actions: CallerActions,
-  ) {
-    this.script = new Script(plan, (event) => actions.log(event));
-  }
+    private readonly script: Lines,
+  ) {}
 
   step(nowS: number, agent: AgentView): void {
     this.followTurns(agent);
@@ -79,7 +77,7 @@ export class ScriptCaller implements Caller {
       const isBlind = promise === 'unknown' && quietS >= LONGEST_WAIT_FOR_WORDS_S;
       if (promise === 'none' || isBlind) this.takeTurn(nowS, agent, isBlind);
       else if (quietS >= probeAfterS(this.plan.limits)) this.onDeadAir(nowS, agent);
-    }
+    } else this.script.anticipate?.(agent);
   }
 
   private awaitAnswer(nowS: number, agent: AgentView): void {
@@ -238,6 +236,11 @@ export class ScriptCaller implements Caller {
     const endsCall = this.script.isThrough && isClosing(sound.say ?? sound.text ?? '');
     const kind = sound.changed_by?.find(({ replaces }) => replaces)?.type ?? 'turn';
     this.ask(endsCall ? 'farewell' : 'line', sound, nowS, { kind, line, is_blind: isBlind || undefined });
+    if (sound.press) {
+      // Its clip has the tones.
+      const keys = { digits: sound.press, events: true, tones: false };
+      this.prompt.endS = this.keysEndS = this.actions.press(keys, nowS, { chaos_id: `press-${line}`, line });
+    }
     for (const { id, keysAfter, onLine } of this.chaos) {
       onLine?.(line, { start_s: nowS, end_s: this.speakingUntilS });
       const keys = keysAfter?.(line);
@@ -266,5 +269,6 @@ export class ScriptCaller implements Caller {
   private ask(kind: Prompt['kind'], sound: Sound, atS: number, notes: SpeechNotes): void {
     this.speakingUntilS = this.actions.speak(sound, atS, notes);
     this.prompt = { kind, startS: atS, endS: this.speakingUntilS };
+    this.script.noteAsked?.(soundText(sound), this.speakingUntilS);
   }
 }

@@ -1,18 +1,13 @@
 import type { CallEvent } from '../core/events.ts';
-import { listensForWords, type Plan, type ScriptLine, type Wait } from '../core/plan.ts';
+import { listensForWords, type Plan, type Wait } from '../core/plan.ts';
 import { round3 } from '../core/time.ts';
 import { leavesOut } from '../core/turns.ts';
 import { seemsToSay } from '../words/phrases.ts';
 import type { AgentView } from './caller.ts';
-
-export interface NextLine {
-  /** From 1, as the script is written. */
-  number: number;
-  line: ScriptLine;
-}
+import type { Lines, NextLine } from './lines.ts';
 
 /** A caller's place in its script, which can wait for what the agent says, or branch on it. */
-export class Script {
+export class Script implements Lines {
   private linesPassed = 0;
   private lastLineAtS = 0;
   private readonly choices = new Map<number, boolean>();
@@ -23,13 +18,11 @@ export class Script {
     private readonly log: (event: CallEvent) => void,
   ) {}
 
-  /** Whether no line can follow the last one that was said. */
   get isThrough(): boolean {
     return this.peek() === undefined;
   }
 
-  /** The line to say now, `undefined` at the end, or `'wait'` if that hangs on words that are yet to come. */
-  next(nowS: number, agent: AgentView): NextLine | 'wait' | undefined {
+  next(nowS: number, agent: Pick<AgentView, 'wordsSince'>): NextLine | 'wait' | undefined {
     // Asking for words can set a recogniser to work.
     const pieces = listensForWords(this.plan) ? agent.wordsSince(this.lastLineAtS) : [];
     if (!this.choose(nowS, pieces)) return 'wait';
@@ -37,7 +30,6 @@ export class Script {
     return next?.line.wait_for && !this.hasWaited(next.line.wait_for, nowS, pieces) ? 'wait' : next;
   }
 
-  /** The next line of an agent that never stops, and so gives no words to go by. */
   nextAtOnce(nowS: number): NextLine | undefined {
     this.choose(nowS, [], false);
     return this.peek();

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { choice, number } from '../core/fields.ts';
+import { choice, keypadKeys, number } from '../core/fields.ts';
 import { defineDisturbance } from './disturbance.ts';
 import { callerTurnFields, matchesTurn, needsTurnOrTime } from './triggers.ts';
-
-const MAX_KEYS = 64;
 
 export const dtmf = defineDisturbance({
   schema: z
@@ -13,13 +11,9 @@ export const dtmf = defineDisturbance({
         .default('caller_turn')
         .describe('`caller_turn` presses the keys just after that line; `time` presses them at `at_s`.'),
       at_s: number(z.number().min(0)).optional().describe('Seconds into the call.'),
-      digits: z
-        .string()
-        .trim()
-        .toUpperCase()
-        .max(MAX_KEYS)
-        .regex(/^[0-9A-D*#]+$/, 'may hold only 0 to 9, A to D, "*" and "#". Put it in quotes.')
-        .describe('The keys, five a second. Put them in quotes, as YAML reads `#` and `*` otherwise.'),
+      digits: keypadKeys().describe(
+        'The keys, five a second. Put them in quotes, as YAML reads `#` and `*` otherwise.',
+      ),
       send: choice(['both', 'events', 'tones'])
         .default('both')
         .describe("`events` are the transport's own keypad messages; `tones` are in the audio."),

@@ -1,4 +1,5 @@
 import { CallbackError } from '../core/errors.ts';
+import { USUAL_PERSONA_LINES } from '../core/persona.ts';
 import type { ClipOf, Plan, PlannedEvent, ScriptLine, Sound } from '../core/plan.ts';
 import { randomStream } from '../core/random.ts';
 import { backchannel } from './backchannel.ts';
@@ -60,7 +61,8 @@ export function soundsOf(event: PlannedEvent): Sound[] {
 }
 
 function speechPower(plan: Plan, clipOf: ClipOf): number {
-  const clips = plan.script.map(clipOf);
+  // A persona's lines are not known yet, and must meet the same chaos when they are said again.
+  const clips = (plan.persona ? [plan.probe] : plan.script).map(clipOf);
   const energy = clips.reduce((sum, clip) => sum + clip.power * clip.samples.length, 0);
   return energy / clips.reduce((sum, clip) => sum + clip.samples.length, 0);
 }
@@ -75,7 +77,7 @@ export function startChaos(
     clipOf,
     agentAudio,
     speechPower: speechPower(plan, clipOf),
-    lineCount: plan.script.length,
+    lineCount: plan.persona ? USUAL_PERSONA_LINES : plan.script.length,
   };
   return plan.chaos.map((event) => {
     const { id, type, params } = event;

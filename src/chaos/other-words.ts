@@ -27,7 +27,7 @@ function otherWords(description: string, stockWords?: string, fields: z.ZodRawSh
 }
 
 export const changeMind = otherWords('the caller changes a detail of the request', undefined, {
-  updates: z.record(z.string(), z.unknown()).optional().describe('Accepted; a script does not use it.'),
+  updates: z.record(z.string(), z.unknown()).optional().describe('What a persona knows from then on.'),
 });
 
 export const askForHuman = otherWords(

@@ -15,6 +15,7 @@ import {
   config,
   grep,
   levelList,
+  local,
   marginList,
   noOpen,
   numberIn,
@@ -51,15 +52,18 @@ function addRunCommands(program: Command): void {
     .option('-b, --baseline <name>', 'also fail on a regression from this baseline')
     .addOption(grep())
     .option('--shard <i/n>', 'place only part i of n of the calls, for `callback merge`', shardIn)
+    .option('--text', "type the calls to the target's chat, or to the URL of a chat endpoint")
+    .option('--prompt <file>', "type them to the project's model, under this prompt")
+    .addOption(new Option('--record', "improvise personas' lines anew, and record them").conflicts('replay'))
+    .option('--replay', 'say only recorded lines, and ask the judge only about criteria that gate')
+    .addOption(local())
     .addOption(sampleRate())
     .addOption(config())
     .addOption(out())
     .addOption(noOpen())
     .action(lazy(() => import('./commands/run.ts')));
-  // callback-voice's flags. They are about AI callers, and mean nothing to a script.
-  for (const flags of ['--record', '--replay', '--local', '-y, --yes']) {
-    run.addOption(new Option(flags).hideHelp());
-  }
+  // callback-voice's flag. Nothing here asks.
+  run.addOption(new Option('-y, --yes').hideHelp());
 
   program
     .command('replay')

@@ -74,3 +74,6 @@ export const sampleRate = () =>
     '--sample-rate <hz>',
     "the rate of a websocket or pipecat agent (default: the target's, else 16000)",
   ).argParser(numberIn(WIRE_RATE_HZ.min, WIRE_RATE_HZ.max));
+export const local = () =>
+  new Option('--local', 'ask Ollama on this machine, in place of any other language model');
+export const dryRun = () => new Option('--dry-run', 'show the scenarios, and write nothing');

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { BUGGY_SET, BUGS } from '../../agents/restaurant/bugs.ts';
+import { GENERATED } from '../core/bounds.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
 import { VERSION } from '../package.ts';
 import { addCallingCommands } from './calling-commands.ts';
@@ -8,13 +9,16 @@ import {
   agentChannel,
   agentName,
   config,
+  dryRun,
   language,
+  local,
   nameIn,
   noOpen,
   numberIn,
   out,
   profile,
   sampleRate,
+  seed,
   transport,
 } from './flags.ts';
 import { lazy } from './lazy.ts';
@@ -33,7 +37,8 @@ function addRecordingCommands(program: Command): void {
     .option('--no-audio', 'leave the audio out of the report, until `callback report` adds it')
     .addOption(language())
     .addOption(profile())
-    .option('--expect <file>', 'take limits, facts and phrases from the "expect" of this YAML file')
+    .option('--expect <file>', 'take limits, facts, phrases and criteria from the "expect" of this YAML file')
+    .addOption(local())
     .addOption(config())
     .addOption(out())
     .addOption(noOpen())
@@ -41,15 +46,35 @@ function addRecordingCommands(program: Command): void {
 
   program
     .command('import')
-    .description('write a scenario in which the caller of a recording calls again')
-    .argument('<files...>', 'a two-channel recording, or two mono files')
-    .option('--text', "keep only the caller's words, and not their voice")
+    .description('write scenarios from test scripts, or from a recording')
+    .argument(
+      '<files...>',
+      "other tools' tests, sheets or free text; or a two-channel recording, or two mono files",
+    )
+    .addOption(dryRun())
+    .addOption(local())
+    .option('--text', "of a recording, keep only the caller's words, and not their voice")
     .addOption(agentChannel())
     .addOption(language())
     .option('-a, --agent <name|url>', 'the agent for the scenario to name')
-    .option('--out <path>', 'the .yaml file to write, or its folder (default: scenarios/)')
+    .option('--out <path>', 'the folder to write to, or for a recording its .yaml file (default: scenarios/)')
     .addOption(config())
     .action(lazy(() => import('./commands/import.ts')));
+
+  program
+    .command('generate')
+    .description('have a model write scenarios from a description of the agent')
+    .argument('[description]', 'its services, hours, policies and what it cannot do: as text, or a file')
+    .option('-n, --count <n>', 'how many', numberIn(1, GENERATED.max), GENERATED.usual)
+    .option('--like <file>', 'make variations of this scenario')
+    .addOption(language())
+    .addOption(seed())
+    .addOption(dryRun())
+    .addOption(local())
+    .option('-a, --agent <name|url>', 'the agent for the scenarios to name')
+    .option('--out <dir>', 'the folder to write to (default: scenarios/)')
+    .addOption(config())
+    .action(lazy(() => import('./commands/generate.ts')));
 }
 
 function addProjectCommands(program: Command): void {

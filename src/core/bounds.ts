@@ -8,3 +8,5 @@ export const HUNT_REPEATS = 10;
 export const WIRE_RATE_HZ = { min: 8000, max: 48_000 };
 /** Past this, what was seen in a call is not held against the agent. */
 export const MAX_FRAME_LATE_P99_MS = 20;
+/** Scenarios from one `generate`. */
+export const GENERATED = { usual: 8, max: 200 };

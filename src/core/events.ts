@@ -80,6 +80,8 @@ export const callEventSchema = z.discriminatedUnion('type', [
   event('caller_silence', { end_s: z.number(), chaos_id: z.string(), line: z.int() }),
   /** The caller listened for some words before a line. `t_s` is the start of the time that counted. */
   event('caller_waited', { end_s: z.number(), line: z.int(), says: z.string(), heard: z.boolean() }),
+  /** A persona's line was due, and not ready. */
+  event('caller_thinking', { line: z.int() }),
   event('caller_chose', { branch: z.int(), says: z.string(), heard: z.boolean() }),
   event('caller_keys', {
     end_s: z.number(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { criterionSchema } from './opinion.ts';
 
 export const FACT_KINDS = ['code', 'count', 'time', 'date', 'money', 'phone', 'name', 'text'] as const;
 export type FactKindName = (typeof FACT_KINDS)[number];
@@ -38,6 +39,7 @@ export const expectationsSchema = z
     facts: z.array(factSchema).default([]),
     must_say: z.array(wordingSchema).default([]),
     must_not: z.array(wordingSchema).default([]),
+    criteria: z.array(criterionSchema).default([]),
     state: z
       .object({
         /** Kept only if it is a path on the agent's own host, as anything else could hold a secret or do harm. */

@@ -43,3 +43,14 @@ export function spokenText() {
 export function audioPath() {
   return z.string().trim().min(1);
 }
+
+const MAX_KEYS = 64;
+
+export function keypadKeys() {
+  return z
+    .string()
+    .trim()
+    .toUpperCase()
+    .max(MAX_KEYS)
+    .regex(/^[0-9A-D*#]+$/, 'may hold only 0 to 9, A to D, "*" and "#". Put it in quotes.');
+}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CallEvent } from './events.ts';
 import type { EndState } from './expectations.ts';
+import type { Opinion } from './opinion.ts';
 import type { Plan } from './plan.ts';
 import { spanSchema } from './spans.ts';
 
@@ -65,4 +66,5 @@ export interface CallRecord {
   events: CallEvent[];
   heard: Heard;
   state?: EndState;
+  opinion?: Opinion;
 }

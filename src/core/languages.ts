@@ -29,6 +29,20 @@ const HELLO: Record<string, string> = {
   pt: 'Alô?',
 };
 
+const GOODBYE: Record<string, string> = {
+  de: 'Danke, auf Wiederhören.',
+  es: 'Gracias, adiós.',
+  fr: 'Merci, au revoir.',
+  hi: 'अलविदा',
+  it: 'Grazie, arrivederci.',
+  nl: 'Bedankt, tot ziens.',
+  pt: 'Obrigada, tchau.',
+};
+
+export function goodbyeIn(language: string): string {
+  return GOODBYE[languageCode(language) ?? ''] ?? 'Thank you, goodbye.';
+}
+
 export function helloIn(language: string): string {
   return HELLO[languageCode(language) ?? ''] ?? 'Hello?';
 }

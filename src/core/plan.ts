@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { expectationsSchema } from './expectations.ts';
 import { languageCode } from './languages.ts';
 import { limitsSchema } from './limits.ts';
+import { personaNotes, personaSchema } from './persona.ts';
 import { PROFILED_LIMITS } from './profiles.ts';
 import type { Span } from './spans.ts';
 import { CARRIER_NAMES } from './transports.ts';
@@ -13,6 +14,8 @@ const soundSchema = z.object({
   text: z.string().optional(),
   bed: z.string().optional(),
   wordless: z.string().optional(),
+  /** Keys of the keypad. */
+  press: z.string().optional(),
   /** These two are in place of the caller's own. */
   voice: z.string().optional(),
   rate: z.number().optional(),
@@ -29,21 +32,22 @@ export function soundKey({
   audio,
   bed,
   wordless,
+  press,
   voice,
   rate,
   gain_db,
   length_s,
   pauses,
 }: Sound): string {
-  const [kind, name] = Object.entries({ bed, audio, wordless, say }).find(
+  const [kind, name] = Object.entries({ bed, audio, wordless, press, say }).find(
     ([, value]) => value !== undefined,
   )!;
   const manner = JSON.stringify({ voice, rate, gain_db, length_s, pauses });
   return `${kind}:${name}${manner === '{}' ? '' : manner}`;
 }
 
-export function soundText({ say, audio, text, wordless }: Sound): string {
-  return say ?? text ?? `[${audio ?? wordless}]`;
+export function soundText({ say, audio, text, wordless, press }: Sound): string {
+  return say ?? text ?? `[${audio ?? wordless ?? `keypad ${press}`}]`;
 }
 
 /** The caller holds back until the agent has said this. */
@@ -51,6 +55,7 @@ const waitSchema = z.object({ says: z.string(), timeout_s: z.number() });
 export type Wait = z.infer<typeof waitSchema>;
 
 const lineSchema = soundSchema.extend({
+  ...personaNotes,
   wait_for: waitSchema.optional(),
   /** The disturbances that changed it. One that gave it other words comes first. */
   changed_by: z.array(z.object({ id: z.string(), type: z.string(), replaces: z.boolean() })).optional(),
@@ -125,6 +130,8 @@ export const planSchema = z.object({
   speaks_first: z.boolean(),
   /** By default Moonshine for English, and Whisper for other languages. */
   recognizer: z.enum(RECOGNIZER_NAMES).optional(),
+  /** With an empty script, it improvises. Once the call is over, the script is what it said. */
+  persona: personaSchema.optional(),
   script: z.array(lineSchema),
   /** The outer of two that begin at one line comes first. */
   branches: z.array(branchSchema).default([]),
@@ -144,8 +151,17 @@ export function isRecorded({ transport }: { transport: Pick<Carriage, 'name'> })
   return transport.name === 'recording';
 }
 
-export function listensForWords({ script, branches }: Pick<Plan, 'script' | 'branches'>): boolean {
-  return branches.length > 0 || script.some(({ wait_for }) => wait_for);
+/** Whether a call was typed, with no audio. */
+export function isText({ transport }: { transport: Pick<Carriage, 'name'> }): boolean {
+  return transport.name === 'text';
+}
+
+export function improvises({ persona, script }: Pick<Plan, 'persona' | 'script'>): boolean {
+  return persona !== undefined && script.length === 0;
+}
+
+export function listensForWords(plan: Pick<Plan, 'persona' | 'script' | 'branches'>): boolean {
+  return improvises(plan) || plan.branches.length > 0 || plan.script.some(({ wait_for }) => wait_for);
 }
 
 export function callId(scenario: string, trial: number): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MARGIN_NAMES } from './margins.ts';
+import { scoredCriterionSchema } from './opinion.ts';
 import { callIdSchema, carriageSchema } from './plan.ts';
 import { spanSchema } from './spans.ts';
 
@@ -59,7 +60,7 @@ const callSchema = z.object({
   /** Why the call is `not_run`. */
   reason: z.string().optional(),
   duration_s: z.number(),
-  /** `null` for a call that never connected. */
+  /** `null` for a call that never connected, and for one in text. */
   recording: z.string().nullable(),
   speech: z.object({
     caller: z.array(spanSchema.extend({ kind: z.string(), text: z.string() })),
@@ -71,6 +72,10 @@ const callSchema = z.object({
   findings: z.array(findingSchema),
   /** The checks that were made only around suspected findings, as the rest of the call was not transcribed. */
   left_out: z.array(z.string()).optional(),
+  /** The checks that need audio, in a call that had none. */
+  not_applicable: z.array(z.string()).optional(),
+  /** The judge's model, and its score for each criterion. */
+  opinion: z.object({ model: z.string(), criteria: z.array(scoredCriterionSchema) }).optional(),
   harness: z.object({ frame_late_p99_ms: z.number() }),
 });
 export type CallResult = z.infer<typeof callSchema>;

@@ -34,3 +34,6 @@ export interface SecondLook {
   /** Whether two English texts are pronounced alike. */
   soundsSame?(first: string, second: string): Promise<boolean>;
 }
+
+/** Words that were typed need none. */
+export type Look = SecondLook | undefined;

@@ -30,11 +30,22 @@ export interface TwilioSettings {
   parameters?: Record<string, string>;
 }
 
+/** How an agent is typed to. With no URL, it is the project's own model under a prompt. */
+export interface ChatSettings {
+  prompt?: string;
+  greeting?: string;
+  model?: string;
+  api_key_env?: string;
+  usd_per_1k_tokens?: number;
+  timeout_s?: number;
+  options?: Record<string, unknown>;
+}
+
 /** An agent to call, with its secrets read from the environment. It is never stored or shown. */
 export interface Target {
   /** Its name in callback.yaml, or its URL without credentials. */
   label: string;
-  transport: TransportName | 'custom';
+  transport: TransportName | 'custom' | 'text';
   url: string;
   sampleRateHz: number;
   headers: Record<string, string>;
@@ -45,6 +56,7 @@ export interface Target {
   livekit?: LiveKitSettings;
   twilio?: TwilioSettings;
   custom?: CustomTransport;
+  chat?: ChatSettings;
 }
 
 export const PORT_PLACEHOLDER = '{port}';

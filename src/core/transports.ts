@@ -55,6 +55,7 @@ export const TRANSPORTS = {
     title: 'a recording',
     silenceRemedy: 'Check that the file has the agent on a channel of its own.',
   },
+  text: { ...UNKNOWN_LINE, title: 'text', silenceRemedy: 'Check that it replies with text.' },
 } as const satisfies Record<string, TransportTraits>;
 
 /** All that a call can have come over. */

@@ -1,7 +1,7 @@
 import { CallbackError, type Problem } from '../core/errors.ts';
 import type { Plugins } from '../core/plugins.ts';
 import type { ProfileName } from '../core/profiles.ts';
-import { Planner, type Work } from '../runner/jobs.ts';
+import { Planner, type Selection, type Work } from '../runner/jobs.ts';
 import { refuseProblems } from '../scenario/open-project.ts';
 import type { Project } from '../scenario/project.ts';
 import type { Scenario as ResolvedScenario } from '../scenario/resolve-scenario.ts';
@@ -28,7 +28,7 @@ export interface WorkOptions extends CallOptions {
 /** Reads and checks the project and its scenarios, and plans their calls. `complete` adds to the sources given. */
 export function chooseWork(
   given: Sources,
-  options: WorkOptions & { trials?: number },
+  options: WorkOptions & Pick<Selection, 'trials' | 'recorded' | 'isUnjudged' | 'text' | 'prompt'>,
   complete: (named: (Scenario | string)[], project: Project) => (Scenario | string)[],
 ): { project: Project; work: Work; scenarios: ResolvedScenario[]; planner: Planner } {
   const problems: Problem[] = [];
@@ -38,7 +38,8 @@ export function chooseWork(
   const { grep = /(?:)/, agent, transport, seed = 0 } = options;
   const scenarios = loadScenarios(complete(named, project), project, problems, {
     selects: (id) => id.search(grep) >= 0,
-    checkAgent: (written) => (agent === undefined ? whyUncallable(written, project, transport) : undefined),
+    checkAgent: (written) =>
+      agent === undefined && !options.text ? whyUncallable(written, project, transport) : undefined,
   });
   refuseProblems(problems);
   if (scenarios.length === 0)

@@ -65,21 +65,30 @@ export async function hunt(given: Sources = [], asked: HuntOptions = {}): Promis
   const options = resumed ? resumedOptions(asked, resumed.journal) : asked;
   const [margins, check] = [marginsOf(options), checkOf(options)];
   let path: string | undefined;
-  const { project, work, scenarios, planner } = chooseWork(given, options, (named, found) => {
-    const storedPath = resumed?.journal.wishes.path;
-    if (storedPath !== undefined && named.length === 0) named.push(resolve(found.root, storedPath));
-    const sources = named.length === 0 && asked.grep ? ownScenarioPaths(found) : named;
-    if (sources.length === 1 && typeof sources[0] === 'string')
-      path = relative(found.root, resolve(sources[0]));
-    return sources.length > 0
-      ? sources
-      : [packagePath('suites', margins ? 'margins.yaml' : 'builtin/01-clean.yaml')];
-  });
+  const { project, work, scenarios, planner } = chooseWork(
+    given,
+    { ...options, isUnjudged: true },
+    (named, found) => {
+      const storedPath = resumed?.journal.wishes.path;
+      if (storedPath !== undefined && named.length === 0) named.push(resolve(found.root, storedPath));
+      const sources = named.length === 0 && asked.grep ? ownScenarioPaths(found) : named;
+      if (sources.length === 1 && typeof sources[0] === 'string')
+        path = relative(found.root, resolve(sources[0]));
+      return sources.length > 0
+        ? sources
+        : [packagePath('suites', margins ? 'margins.yaml' : 'builtin/01-clean.yaml')];
+    },
+  );
   const [scenario, another] = scenarios;
   if (another)
     throw new CallbackError(
       `A hunt starts from one scenario, and this names ${scenarios.length}.`,
       'Name one file, or choose with --grep.',
+    );
+  if (scenario!.persona)
+    throw new CallbackError(
+      `A hunt needs the same lines in every call, and the caller of "${scenario!.id}" improvises.`,
+      'Give it a script, such as its recorded lines.',
     );
 
   const { seed = 0, maxCalls = HUNT_CALLS.usual, maxMinutes = HUNT_MINUTES.usual } = options;

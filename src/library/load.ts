@@ -17,8 +17,10 @@ export interface LoadOptions extends WorkOptions {
 
 /** Calls an agent with more and more calls at once. With no scenarios given, it uses a short built-in one. */
 export async function load(given: Sources = [], options: LoadOptions = {}): Promise<Run> {
-  const { project, work } = chooseWork(given, { ...options, trials: 1 }, (named) =>
-    named.length > 0 ? named : [packagePath('suites', 'builtin', '01-clean.yaml')],
+  const { project, work } = chooseWork(
+    given,
+    { ...options, trials: 1, recorded: 'replay', isUnjudged: true },
+    (named) => (named.length > 0 ? named : [packagePath('suites', 'builtin', '01-clean.yaml')]),
   );
   const { rounds = 1, keepGoing: keepsGoing = false } = options;
   const ramp = { levels: levelsFor(work, options), rounds, keepsGoing };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  GENERATED,
   HUNT_CALLS,
   HUNT_MINUTES,
   MAX_CONCURRENCY,
@@ -7,12 +8,15 @@ import {
   MAX_TRIALS,
   WIRE_RATE_HZ,
 } from '../core/bounds.ts';
-import type { Problem } from '../core/errors.ts';
+import { CallbackError, type Problem } from '../core/errors.ts';
+import { languageCode } from '../core/languages.ts';
 import { MARGIN_NAMES } from '../core/margins.ts';
+import { RECORDING_MODES } from '../core/persona.ts';
 import type { Plugins } from '../core/plugins.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import type { Results } from '../core/results.ts';
 import { TRANSPORT_NAMES } from '../core/transports.ts';
+import { LanguageModels } from '../runner/language-models.ts';
 import type { RunObserver, RunOptions } from '../runner/run-options.ts';
 import type { FinishedRun } from '../runner/run-record.ts';
 import { projectFor } from '../scenario/open-project.ts';
@@ -25,6 +29,8 @@ export interface CommonOptions {
   /** Aborting it hangs up. The calls that had finished are kept. */
   signal?: AbortSignal;
   observer?: Partial<RunObserver>;
+  /** Ask Ollama on this machine, in place of any other language model. */
+  local?: boolean;
 }
 
 export interface OutputOptions extends CommonOptions, Pick<Plugins, 'checks'> {
@@ -49,6 +55,7 @@ const valuesSchema = z.object({
   concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional(),
   levels: z.array(z.int().min(1).max(MAX_CONCURRENCY)).min(1).optional(),
   max: z.int().min(1).max(MAX_CONCURRENCY).optional(),
+  count: z.int().min(1).max(GENERATED.max).optional(),
   rounds: z.int().min(1).max(MAX_ROUNDS).optional(),
   maxCalls: z.int().min(HUNT_CALLS.min).max(HUNT_CALLS.max).optional(),
   maxMinutes: z.number().min(HUNT_MINUTES.min).max(HUNT_MINUTES.max).optional(),
@@ -60,6 +67,7 @@ const valuesSchema = z.object({
   sampleRate: z.int().min(WIRE_RATE_HZ.min).max(WIRE_RATE_HZ.max).optional(),
   transport: z.enum(TRANSPORT_NAMES).optional(),
   profile: z.enum(PROFILE_NAMES).optional(),
+  recorded: z.enum(RECORDING_MODES).optional(),
   agentChannel: z.enum(['left', 'right']).optional(),
 });
 
@@ -77,6 +85,15 @@ export function projectOf(options: CommonOptions, problems: Problem[], nearPath?
   return projectFor(options, problems, nearPath);
 }
 
+export function languageOf({ language = 'en' }: { language?: string }): string {
+  const code = languageCode(language);
+  if (code) return code;
+  throw new CallbackError(
+    `"${language}" is not a known language.`,
+    'Give its two-letter code, such as "es".',
+  );
+}
+
 export function runnerOptions(
   project: Project,
   options: OutputOptions & Plugins & { concurrency?: number },
@@ -88,6 +105,7 @@ export function runnerOptions(
     outDir: options.out,
     concurrency: options.concurrency,
     plugins: { checks, disturbances },
+    models: new LanguageModels(project, options.local),
     observer: {
       download: observer.download?.bind(observer) ?? ignore,
       planned: observer.planned?.bind(observer) ?? ignore,

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CallbackError, type Problem } from '../core/errors.ts';
-import { languageCode } from '../core/languages.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import { plural } from '../core/text.ts';
 import { shownPath } from '../files.ts';
@@ -15,6 +14,7 @@ import { isRunId, Runs } from '../store/runs.ts';
 import {
   asRun,
   type CommonOptions,
+  languageOf,
   type OutputOptions,
   projectOf,
   type Run,
@@ -48,15 +48,6 @@ export interface ImportOptions extends CommonOptions, RecordingOptions {
   agent?: string;
 }
 
-function languageOf({ language = 'en' }: RecordingOptions): string {
-  const code = languageCode(language);
-  if (code) return code;
-  throw new CallbackError(
-    `"${language}" is not a known language.`,
-    'Give its two-letter code, such as "es".',
-  );
-}
-
 function outlineOf(calls: readonly FoundCall[], agentChannel: Channel): string {
   const { source } = calls[0]!;
   if (calls.length > 1 || 'stereo' in source)
@@ -72,10 +63,11 @@ export async function analyze(given: string | readonly string[], options: Analyz
   const problems: Problem[] = [];
   const project = projectOf(options, problems);
   const language = languageOf(options);
-  const standard = expect === undefined ? undefined : readStandard(expect, language, problems);
+  const standard =
+    expect === undefined ? undefined : readStandard(expect, { language, config: project.config }, problems);
   refuseProblems(problems);
   if (!words && Object.values(standard?.words ?? {}).flat().length > 0)
-    throw new CallbackError('The facts and phrases in "expect" need words.', 'Drop --no-words.');
+    throw new CallbackError('The facts, phrases and criteria in "expect" need words.', 'Drop --no-words.');
 
   const runOptions = runnerOptions(project, options);
   const stored = paths.find((path) => isRunFolder(path) || (isRunId(path) && !existsSync(path)));

@@ -27,7 +27,7 @@ export type Expect = Omit<NonNullable<Written['expect']>, 'entities_spoken'> & {
 
 /** The same keys as a scenario file has. Files that it names are found from the working folder. */
 export interface Scenario extends Omit<Written, 'caller' | 'chaos' | 'expect'> {
-  caller: Written['caller'] & Pick<ScenarioFile['caller'], 'script'>;
+  caller: NonNullable<Written['caller']>;
   chaos?: Omit<NonNullable<Written['chaos']>, 'events'> & { events?: ChaosEvent[] };
   expect?: Expect;
 }

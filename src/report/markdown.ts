@@ -94,7 +94,8 @@ export function markdownSummary(results: Results): string {
   const reviews = scenarios.flatMap(({ findings }) =>
     findings.filter((finding) => finding.verdict === 'review'),
   );
-  const review = (finding: Finding): string => `- ${plain(`${finding.message} (${clipOf(finding)})`)}`;
+  const review = (finding: Finding): string =>
+    `- ${plain(results.calls[0]?.not_applicable ? finding.message : `${finding.message} (${clipOf(finding)})`)}`;
   const header = [
     'Verdict',
     'Scenario',

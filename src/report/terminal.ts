@@ -28,6 +28,7 @@ type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** More of one kind says nothing new. The report has them all. */
 const SHOWN_PER_CHECK = 2;
+const SHOWN_CRITERIA = 6;
 const BADGE_WIDTH = 7;
 
 export interface SummaryContext {
@@ -75,10 +76,12 @@ function marginLine(margin: Margin, colors: Colors): string {
   return `${badge(margin.verdict, colors)} ${measured} ${colors.dim(describeBounds(margin))}`.trimEnd();
 }
 
-function findingLines(findings: readonly Finding[], colors: Colors): string[] {
+function findingLines(findings: readonly Finding[], colors: Colors, hasAudio: boolean): string[] {
   const groups = Map.groupBy(findings, ({ verdict, check }) => `${verdict} ${check}`);
   return [...groups.values()].flatMap((group) => {
-    const shown = group.slice(0, SHOWN_PER_CHECK).flatMap((finding, index) => {
+    // Each criterion is about something else.
+    const most = group[0]!.check === 'judge' ? SHOWN_CRITERIA : SHOWN_PER_CHECK;
+    const shown = group.slice(0, most).flatMap((finding, index) => {
       const { verdict, check, at_s, call, message } = finding;
       const title = {
         fail: colors.red(`✗ ${check}`),
@@ -88,7 +91,7 @@ function findingLines(findings: readonly Finding[], colors: Colors): string[] {
       const isNewCause = finding.usual_cause !== group[index - 1]?.usual_cause;
       const hints = [
         ...(isNewCause ? causeLine(finding) : []),
-        ...(verdict === 'review' ? [`Clip: ${clipOf(finding)}`] : []),
+        ...(verdict === 'review' && hasAudio ? [`Clip: ${clipOf(finding)}`] : []),
       ];
       return [
         `${title} ${colors.dim(`at ${formatSeconds(at_s)} in ${call}`)}`,
@@ -96,7 +99,7 @@ function findingLines(findings: readonly Finding[], colors: Colors): string[] {
         ...hints.map((hint) => `  ${colors.dim(printable(hint))}`),
       ];
     });
-    const hidden = group.length - SHOWN_PER_CHECK;
+    const hidden = group.length - most;
     return hidden > 0 ? [...shown, colors.dim(`  and ${hidden} more like it`)] : shown;
   });
 }
@@ -116,7 +119,11 @@ function scenarioLines(results: Results, scenario: ScenarioResult, context: Summ
     ...(ranges.length > 0 ? [colors.dim(`95% ranges: ${ranges.join(', ')}`)] : []),
     ...(changes.length > 0 ? [`Since the baseline: ${changes.join(', ')}`] : []),
     ...(scenario.reason ? [printable(scenario.reason)] : []),
-    ...findingLines(bug.length > 0 ? scenario.findings.slice(0, 1) : scenario.findings, colors),
+    ...findingLines(
+      bug.length > 0 ? scenario.findings.slice(0, 1) : scenario.findings,
+      colors,
+      !results.calls[0]?.not_applicable,
+    ),
     ...(replay ? [`Replay: ${context.command} ${replay}${context.replayFlags}`] : []),
   ];
   return [

@@ -28,7 +28,12 @@ export class Allowance {
   take(plan: Plan, atOnce: number): Share {
     const isFree = this.takenCount < SHARES_PER_CORE * (this.coreCount - atOnce / CALLS_PER_CORE);
     const needsWords =
-      this.hasOwnChecks || isControl(plan.id) || hasWordsToRead(plan) || listensForWords(plan);
+      this.hasOwnChecks ||
+      isControl(plan.id) ||
+      hasWordsToRead(plan) ||
+      listensForWords(plan) ||
+      plan.persona !== undefined ||
+      plan.expect.criteria.length > 0;
     if (!isFree && !needsWords) return { hearsAll: false, encodes: false, release() {} };
     this.takenCount++;
     return { hearsAll: true, encodes: isFree, release: () => void this.takenCount-- };

@@ -8,7 +8,7 @@ import { isAgentUrl } from '../core/target.ts';
 import { words } from '../core/text.ts';
 import { wrongProtocolRemedy } from '../core/transports.ts';
 import type { Project } from '../scenario/project.ts';
-import { type DialFlags, resolveTarget } from '../scenario/targets.ts';
+import { configuredTarget, type DialFlags, resolveTarget } from '../scenario/targets.ts';
 import { KNOWN_SPEECH, LiveVad } from '../speech/live-vad.ts';
 import {
   brokenModelError,
@@ -104,6 +104,9 @@ async function checkTarget(
   agent: string,
   { project, signal: interrupt, flags }: DoctorOptions,
 ): Promise<Finding> {
+  const { chat, url, transport } = configuredTarget(agent, project) ?? {};
+  if (chat && !url && !transport)
+    return { state: 'later', detail: 'It is called only in text, by `callback run --text`.' };
   const target = resolveTarget(agent, project, flags);
   const fault = new AbortController();
   const signal = AbortSignal.any([interrupt, fault.signal]);

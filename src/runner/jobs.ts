@@ -1,12 +1,16 @@
+import { join } from 'node:path';
 import { type CustomChaos, customEvents } from '../chaos/custom.ts';
 import { soundsOf } from '../chaos/index.ts';
 import type { Yardstick } from '../core/baseline.ts';
 import { CallbackError } from '../core/errors.ts';
+import type { RecordingMode } from '../core/persona.ts';
 import { type Clip, soundKey } from '../core/plan.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import type { Shard } from '../core/results.ts';
 import type { Target } from '../core/target.ts';
+import { chatTarget, promptTarget } from '../scenario/chat-target.ts';
 import { chooseLimits } from '../scenario/choose-limits.ts';
+import { inText } from '../scenario/in-text.ts';
 import { type Draft, planCalls } from '../scenario/plan-calls.ts';
 import type { Project } from '../scenario/project.ts';
 import type { Scenario } from '../scenario/resolve-scenario.ts';
@@ -19,6 +23,7 @@ import {
   resolveTarget,
 } from '../scenario/targets.ts';
 import { Calibrations } from '../store/calibrations.ts';
+import { Casting } from './casting.ts';
 import type { Studio } from './studio.ts';
 
 /** Clips by sound key. */
@@ -29,6 +34,8 @@ export interface Job {
   drafts: Draft[];
   target: Target;
   stateSource?: StateSource;
+  /** For a persona. */
+  casting?: Casting;
   render(studio: Studio): Promise<Clips>;
 }
 
@@ -45,6 +52,12 @@ export interface Selection extends DialFlags {
   profile?: ProfileName;
   seed: number;
   trials?: number;
+  /** By default the config's. */
+  recorded?: RecordingMode;
+  isUnjudged?: boolean;
+  text?: boolean;
+  /** A file whose text is the agent, in text. */
+  prompt?: string;
 }
 
 function agentFor({ agent, id }: Scenario, project: Project, { transport }: Selection): string {
@@ -71,21 +84,28 @@ export class Planner {
     this.calibrations = new Calibrations(project.cacheDir);
   }
 
-  jobFor(scenario: Scenario): Job {
+  jobFor(written: Scenario): Job {
     const { project, selection } = this;
     const { config, env } = project;
-    const agent = selection.agent ?? agentFor(scenario, project, selection);
-    const target = this.targets.get(agent) ?? resolveTarget(agent, project, selection);
-    this.targets.set(agent, target);
+    const agent = selection.prompt ?? selection.agent ?? agentFor(written, project, selection);
+    const target = this.targets.getOrInsertComputed(agent, () => this.targetOf(agent));
+    const { scenario, notices } = target.chat ? inText(written, target) : { scenario: written, notices: [] };
     const { thresholds, profile: ownProfile } = scenario.expect;
     const profile =
       selection.profile ?? ownProfile ?? configuredTarget(agent, project)?.profile ?? config.profile;
     const chosen = chooseLimits(thresholds, env, profile);
-    for (const notice of chosen.notices) this.notices.add(notice);
+    for (const notice of [...notices, ...chosen.notices]) this.notices.add(notice);
     const carriage = this.calibrations.carriageOf(target);
-    const chaos = [...scenario.chaos, ...customEvents(selection.disturbances)];
-    const drafts = planCalls({ ...scenario, chaos }, { ...selection, target, carriage, chosen, config });
-    const sounds = [...scenario.script, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
+    const chaos = [...scenario.chaos, ...(target.chat ? [] : customEvents(selection.disturbances))];
+    const blanks = planCalls({ ...scenario, chaos }, { ...selection, target, carriage, chosen, config });
+    // A prompt or a chat endpoint may lead a call elsewhere than the voice agent does.
+    const callersDir = target.chat ? join(project.callersDir, 'text') : project.callersDir;
+    const mode = selection.recorded ?? config.recorded;
+    const casting =
+      scenario.persona && new Casting(scenario, mode, callersDir, (notice) => this.notices.add(notice));
+    const drafts = blanks.map((draft) => casting?.cast(draft) ?? draft);
+    const lines = casting ? drafts.flatMap(({ script }) => script) : scenario.script;
+    const sounds = [...lines, scenario.probe, ...scenario.chaos.flatMap(soundsOf)];
     const render = async (studio: Studio): Promise<Clips> => {
       const clips = await Promise.all(
         sounds.map((sound) => studio.clip(sound, scenario, config.providers.tts?.voice)),
@@ -97,6 +117,7 @@ export class Planner {
       drafts,
       target,
       render,
+      casting,
       stateSource: state && stateSourceOf(state, scenario.id, target, project),
     };
   }
@@ -105,6 +126,17 @@ export class Planner {
     const jobs = scenarios.map((scenario) => this.jobFor(scenario));
     refuseUnusedFlags([...this.targets.values()], this.selection);
     return { jobs, notices: [...this.notices] };
+  }
+
+  private targetOf(agent: Agent): Target {
+    const { project, selection } = this;
+    if (selection.prompt !== undefined) return promptTarget(selection.prompt);
+    if (!selection.text) return resolveTarget(agent, project, selection);
+    return chatTarget(
+      typeof agent === 'string' ? agent : agent.name,
+      configuredTarget(agent, project),
+      project,
+    );
   }
 }
 

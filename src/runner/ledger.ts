@@ -125,8 +125,8 @@ export class Ledger {
     return withoutRecord(call, reason).result;
   }
 
-  notice(text: string): void {
-    this.laterNotices.push(text);
+  notice(text: string | undefined): void {
+    if (text !== undefined) this.laterNotices.push(text);
   }
 
   spoiledIds(): Set<string> {

@@ -1,8 +1,8 @@
 import { withLiveWords, withWords } from '../analysis/hear.ts';
-import { hasWordsToRead } from '../analysis/words/read-words.ts';
+import { hasWordsToRead, withTypedReadings } from '../analysis/words/read-words.ts';
 import { BROKEN_ENDS, type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord, Heard } from '../core/heard.ts';
-import type { Plan } from '../core/plan.ts';
+import { isText, type Plan } from '../core/plan.ts';
 import type { Span } from '../core/spans.ts';
 import type { Draft } from '../scenario/plan-calls.ts';
 import type { FetchOptions } from '../speech/model-cache.ts';
@@ -69,6 +69,7 @@ export class Recordings {
   /** The record, with what came of looking for the scenario's facts and phrases. */
   async withReadings(run: RunFolder, record: CallRecord): Promise<CallRecord> {
     if (!hasWordsToRead(record.plan) || !isWorthExamining(record)) return record;
+    if (isText(record.plan)) return withTypedReadings(record);
     const task = { runPath: run.path, record, paths: await this.models.secondLookFor(record.plan) };
     return { ...record, heard: { ...record.heard, readings: await this.secondLook.run('read', task) } };
   }

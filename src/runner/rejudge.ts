@@ -11,6 +11,7 @@ import { configuredTarget } from '../scenario/targets.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { Runs } from '../store/runs.ts';
 import { noteMissingAudio } from './follow-up.ts';
+import { Jury } from './jury.ts';
 import { lastingNotices } from './notices.ts';
 import { type Analysis, STATE_LEFT_OUT } from './recorded/analyze.ts';
 import { Recordings } from './recordings.ts';
@@ -98,6 +99,8 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
     limits: chosen.get(call.scenario)?.limits ?? limitsSchema.parse({}),
   }));
   const notices = noticesFor(saved, [...chosen.values()], wishes, options);
+  const jury = new Jury(options);
+  if (wishes.standard) await jury.prepare([...plans.values()]);
   const run = await openRun(
     { planned, notices, yardstick: await given.readYardstick(), shard: saved.shard },
     options,
@@ -116,7 +119,9 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
       signal.throwIfAborted();
       const stored = { ...(await storedRecord(folder, id, recordings)), plan: plans.get(id)! };
       const worded = await recordings.withWords(folder, stored);
-      const record = wishes.standard ? await recordings.withReadings(folder, worded) : worded;
+      const record = wishes.standard
+        ? await jury.withOpinion(folder, await recordings.withReadings(folder, worded))
+        : worded;
       await folder.writeRecord(record);
       if (!isControl(id) && !wishes.isSilent) await recordings.ensureMedia(folder, id);
       ledger.add(record);
@@ -125,5 +130,6 @@ export async function rejudge(given: RunFolder, wishes: Wishes, options: RunOpti
     await recordings.close();
   }
   noteMissingAudio(run);
+  ledger.notice(options.models.spending.summary);
   return closeRun(folder, ledger.results(true));
 }

@@ -62,6 +62,11 @@ function targetFor(plan: Plan, request: ReplayRequest, project: Project): Target
     const remedy = '`callback import` makes a scenario of its recording, which can be run.';
     throw new CallbackError(`Callback did not place ${plan.id}, so it cannot place it again.`, remedy);
   }
+  if (savedName === 'text')
+    throw new CallbackError(
+      `${plan.id} was a call in text, with no audio to replay.`,
+      'Run its scenario again with --text.',
+    );
   if (typeof agent !== 'string') return resolveTarget(agent, project);
   if (savedName === 'custom' && request.agent === undefined) {
     const remedy = "Pass it to the library's replay(), or give another agent with --agent.";
@@ -129,7 +134,10 @@ export async function replay(request: ReplayRequest, options: RunOptions): Promi
     stateSource: stateSourceFor(plan, target, options.project),
     render: async () => clips,
   };
-  const finished = await run({ jobs: [job], notices: saved.notices.filter(isAboutLimits) }, options);
+  const finished = await run(
+    { jobs: [job], notices: saved.notices.filter(isAboutLimits) },
+    { ...options, isReplay: true },
+  );
 
   const replayed = finished.folder.has(callId, 'events')
     ? await finished.folder.readEvents(callId)

@@ -1,29 +1,34 @@
 import type { VadStream } from '../audio/vad-input.ts';
 import { type CallEvent, eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
-import type { Plan } from '../core/plan.ts';
+import { type Clip, improvises, type Plan, type ScriptLine, soundKey } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
+import { voiceId } from '../core/voices.ts';
 import type { Project } from '../scenario/project.ts';
 import type { StateSource } from '../scenario/state-source.ts';
 import { isBundled } from '../scenario/targets.ts';
-import { CallerVoice } from '../speech/caller-voice.ts';
+import { CallerVoice, type VoiceOptions } from '../speech/caller-voice.ts';
 import { ClipCache } from '../speech/clip-cache.ts';
 import { LiveVad } from '../speech/live-vad.ts';
-import { type DownloadProgress, ensureModel, type FetchOptions } from '../speech/model-cache.ts';
+import { type DownloadProgress, ensureModel } from '../speech/model-cache.ts';
 import type { Share } from './allowance.ts';
+import type { Casting } from './casting.ts';
 import { Connection } from './connection.ts';
 import { awaitEndState } from './end-state.ts';
 import type { Clips, Job } from './jobs.ts';
+import type { LanguageModels } from './language-models.ts';
 import { isWorthExamining, Recordings } from './recordings.ts';
 import type { OpenRun } from './run-record.ts';
 import { Studio } from './studio.ts';
 
 export interface ReadyCall {
   plan: Plan;
-  clips: Clips;
+  /** Shared by a scenario's calls. A persona adds to it. */
+  clips: Map<string, Clip>;
   target: Target;
   connection: Connection;
   stateSource?: StateSource;
+  casting?: Casting;
 }
 
 interface RigOptions {
@@ -31,6 +36,7 @@ interface RigOptions {
   callCount: number;
   signal: AbortSignal;
   onDownload(progress: DownloadProgress): void;
+  models: LanguageModels;
   /** Something that all calls depend on has failed. */
   onFault(error: unknown): void;
 }
@@ -42,10 +48,12 @@ function onePlanEach(jobs: readonly Job[]): Job['drafts'] {
 /** Everything that must be running before the first call, and stopped after the last. */
 export class Rig {
   readonly recordings: Recordings;
-  private readonly fetchOptions: FetchOptions;
+  private readonly fetchOptions: VoiceOptions;
   private readonly cache: ClipCache;
   private readonly savedClips = new Set<string>();
   private readonly connections = new Map<Target, Connection>();
+  private readonly liveVoice: CallerVoice;
+  private readonly liveStudio: Studio;
   private vad: LiveVad | undefined;
   private closed = false;
 
@@ -55,15 +63,23 @@ export class Rig {
     private readonly jobs: readonly Job[],
     private readonly options: RigOptions,
   ) {
-    this.fetchOptions = { env: project.env, signal: options.signal, onDownload: options.onDownload };
+    const { signal, onDownload, models } = options;
+    this.fetchOptions = { env: project.env, signal, onDownload, hosted: models.hostedVoice(signal) };
     this.cache = new ClipCache(project.cacheDir);
+    this.liveVoice = new CallerVoice(this.cache, { ...this.fetchOptions, isLive: true });
+    this.liveStudio = new Studio(this.liveVoice, this.cache);
     this.recordings = new Recordings(this.fetchOptions, options.callCount);
   }
 
   async prepare(): Promise<ReadyCall[]> {
     const { jobs } = this;
     const { signal, onFault } = this.options;
-    const rendering = this.render(jobs).then((clipsByJob) => {
+    const rendering = this.render(jobs).then(async (clipsByJob) => {
+      if (jobs.some(({ drafts }) => drafts.some(improvises)))
+        await Promise.all([
+          this.liveVoice.warmUp(voiceId(undefined)),
+          this.recordings.transcriber.load(onePlanEach(jobs)),
+        ]);
       // Not waited for, as they are needed only when the agent has first spoken.
       this.recordings.warmUp(onePlanEach(jobs)).catch(this.faultUnlessClosed);
       return clipsByJob;
@@ -81,17 +97,36 @@ export class Rig {
   }
 
   private callsOf(jobs: readonly Job[], clipsByJob: readonly Clips[]): ReadyCall[] {
-    return jobs.flatMap(({ drafts, target, stateSource }, i) => {
-      const clips = clipsByJob[i]!;
+    return jobs.flatMap(({ drafts, target, stateSource, casting }, i) => {
+      const clips = new Map(clipsByJob[i]);
       const hashes = Object.fromEntries([...clips].map(([key, clip]) => [key, clip.sha256]));
       return drafts.map((draft) => ({
         plan: { ...draft, clips: hashes },
         clips,
         target,
         stateSource,
+        casting,
         connection: this.connections.get(target)!,
       }));
     });
+  }
+
+  /** Renders a line that a persona has just thought of. */
+  async addLine({ clips, casting }: ReadyCall, line: ScriptLine): Promise<void> {
+    const defaultVoice = this.project.config.providers.tts?.voice;
+    clips.set(soundKey(line), await this.liveStudio.clip(line, casting!.scenario, defaultVoice));
+  }
+
+  /** The call's plan with the script that a persona made of it, so that it can be placed again. */
+  async planWith(call: ReadyCall, script: ScriptLine[]): Promise<Plan> {
+    const hashes = { ...call.plan.clips };
+    for (const line of script) {
+      if (!call.clips.has(soundKey(line))) await this.addLine(call, line);
+      const clip = call.clips.get(soundKey(line))!;
+      await this.save(clip);
+      hashes[soundKey(line)] = clip.sha256;
+    }
+    return { ...call.plan, script, clips: hashes };
   }
 
   openVad(): VadStream {
@@ -125,7 +160,7 @@ export class Rig {
   async close(): Promise<void> {
     this.closed = true;
     const stopped = [...this.connections.values()].map((connection) => connection.close());
-    await Promise.all([...stopped, this.vad?.close(), this.recordings.close()]);
+    await Promise.all([...stopped, this.vad?.close(), this.liveVoice.close(), this.recordings.close()]);
     for (const { target, agentOutput } of this.connections.values()) {
       if (agentOutput) await this.run.folder.writeAgentLog(target.label, agentOutput);
     }
@@ -150,11 +185,13 @@ export class Rig {
       // Its model takes 800 MB, and no call needs it.
       await voice.close();
     }
-    for (const clip of clipsByJob.flatMap((clips) => [...clips.values()])) {
-      if (!this.savedClips.has(clip.sha256)) await this.run.folder.writeClip(clip);
-      this.savedClips.add(clip.sha256);
-    }
+    for (const clip of clipsByJob.flatMap((clips) => [...clips.values()])) await this.save(clip);
     return clipsByJob;
+  }
+
+  private async save(clip: Clip): Promise<void> {
+    if (!this.savedClips.has(clip.sha256)) await this.run.folder.writeClip(clip);
+    this.savedClips.add(clip.sha256);
   }
 
   private async startVad(): Promise<void> {

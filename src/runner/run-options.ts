@@ -2,6 +2,7 @@ import type { Plugins } from '../core/plugins.ts';
 import type { CallResult, Level } from '../core/results.ts';
 import type { Project } from '../scenario/project.ts';
 import type { DownloadProgress } from '../speech/model-cache.ts';
+import type { LanguageModels } from './language-models.ts';
 
 export interface RunObserver {
   readonly download: (progress: DownloadProgress) => void;
@@ -24,4 +25,7 @@ export interface RunOptions {
   signal: AbortSignal;
   observer: RunObserver;
   plugins?: Plugins;
+  models: LanguageModels;
+  /** A replay asks no model that its verdict can do without. */
+  isReplay?: boolean;
 }

@@ -1,7 +1,10 @@
+import { improvises } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import { plural } from '../core/text.ts';
+import type { Draft } from '../scenario/plan-calls.ts';
 import { concurrencyOf } from './concurrency.ts';
 import type { Work } from './jobs.ts';
+import { Jury } from './jury.ts';
 import type { Ledger } from './ledger.ts';
 import type { ReadyCall } from './rig.ts';
 import type { RunOptions } from './run-options.ts';
@@ -58,9 +61,20 @@ async function placeSpoiledAgain(
   await session.place(spoiled, { concurrencyOf: halved, restMs: RECOVERY_MS });
 }
 
+/** Throws if the calls need a model that cannot be asked. */
+export async function prepareModels(planned: readonly Draft[], options: RunOptions): Promise<void> {
+  const persona = planned.find(improvises);
+  if (persona) {
+    options.models.require('llm', `The persona of "${persona.scenario}"`);
+    await options.models.open('llm');
+  }
+  await new Jury(options).prepare(planned);
+}
+
 /** Places the calls, judges them and writes the run folder. A fault on the way ends as `not_run`, not as a throw. */
 export async function run(work: Work, options: RunOptions): Promise<FinishedRun> {
   const planned = work.jobs.flatMap(({ drafts }) => drafts);
+  await prepareModels(planned, options);
   const notices = [...work.notices, ...limitNotices(work, options.concurrency)];
   const opened = await openRun({ ...work, notices, planned }, options);
   const { ledger } = opened;

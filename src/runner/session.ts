@@ -4,13 +4,15 @@ import { Lateness } from '../call/lateness.ts';
 import { placeCall } from '../call/live-call.ts';
 import { RealClock } from '../call/real-clock.ts';
 import { explain } from '../core/errors.ts';
-import { type CallEvent, eventsOf } from '../core/events.ts';
+import { eventsOf } from '../core/events.ts';
 import type { CallRecord } from '../core/heard.ts';
-import { isControl, type Plan, soundKey } from '../core/plan.ts';
+import { improvises, isControl, type Plan, soundKey } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import { Allowance, type Share } from './allowance.ts';
 import { encodeFindings, hearSuspects, judgeWithWords } from './follow-up.ts';
 import type { Job } from './jobs.ts';
+import { Jury } from './jury.ts';
+import { PersonaMind } from './persona-mind.ts';
 import { ProcessorUse } from './processor-use.ts';
 import { type ReadyCall, Rig } from './rig.ts';
 import type { RunOptions } from './run-options.ts';
@@ -21,6 +23,8 @@ import { mostAtOnce, type Pace, Switchboard } from './switchboard.ts';
 const SAVE_DUTY = 0.001;
 /** With more, it would hold up the live calls' frames. Their folders keep them until the end. */
 const MAX_CALLS_SAVED_LIVE = 30;
+
+type Placed = Pick<CallRecord, 'plan' | 'events'>;
 
 export interface Round extends Pace {
   /** Whether a call that meets a busy agent is handed back, and not recorded. */
@@ -41,6 +45,7 @@ export class Session {
   private readonly lateness = new Lateness();
   private readonly processorUse = new ProcessorUse();
   private readonly allowance: Allowance;
+  private readonly jury: Jury;
   private saving: Promise<void> = Promise.resolve();
   private nextSaveMs = 0;
 
@@ -59,7 +64,9 @@ export class Session {
       signal: this.signal,
       onDownload: options.observer.download,
       onFault: this.stop,
+      models: options.models,
     });
+    this.jury = new Jury(options, this.signal);
   }
 
   /** `conduct` places the calls. A fault on the way ends as `not_run`, not as a throw. */
@@ -70,6 +77,7 @@ export class Session {
     await encodeFindings(this.run, this.rig.recordings).catch(this.stop);
     await this.rig.close().catch(this.stop);
     await this.saving;
+    ledger.notice(this.options.models.spending.summary);
     return closeRun(
       folder,
       ledger.results(true, this.signal.aborted ? explain(this.signal.reason) : undefined),
@@ -92,7 +100,10 @@ export class Session {
         turnedAway.push(call);
         return;
       }
-      const record = recorded.then((events) => this.rig.recordOf(call, events as CallEvent[], share));
+      const record = recorded.then((placed) => {
+        const { plan, events } = placed as Placed;
+        return this.rig.recordOf({ ...call, plan }, events, share);
+      });
       judging.push(this.judge(call.plan, record, share).finally(share.release));
       // The next call starts while this one is being listened to, unless it could change this one's end state.
       if (call.plan.expect.state) await record.catch(() => {});
@@ -110,11 +121,13 @@ export class Session {
   private readonly stop = (error: unknown): void => this.faults.abort(error);
 
   private async record(
-    { plan, clips, connection }: ReadyCall,
+    call: ReadyCall,
     { hearsAll }: Share,
     { returnsBusy }: Round,
-  ): Promise<CallEvent[] | 'busy'> {
-    const { folder } = this.run;
+  ): Promise<Placed | 'busy'> {
+    const { plan, clips, connection } = call;
+    const { folder, ledger } = this.run;
+    const mind = improvises(plan) ? await this.mindFor(call) : undefined;
     this.options.observer.callStarted(plan.id);
     const writer = folder.startCall(plan.id, this.stop);
     const ears = this.rig.recordings.transcriber.follow(plan, this.isLate, this.stop);
@@ -125,6 +138,7 @@ export class Session {
       dial: connection.dial,
       vad: this.rig.openVad(),
       recognize: ears.recognize,
+      mind,
       sparesWords: !hearsAll,
       sink: (stereo) => writer.append(stereo),
       signal: this.signal,
@@ -132,15 +146,31 @@ export class Session {
       lateness: this.lateness,
     });
     ears.close();
+    mind?.stop();
     if (returnsBusy && eventsOf(events, 'ended')[0]!.reason === 'busy') {
       await writer.discard();
       return 'busy';
     }
     // A resumed hunt has heard the agent before this connection was made.
-    if (!this.run.ledger.hasHeard(plan.agent)) await connection.explainSilence(events);
+    if (!ledger.hasHeard(plan.agent)) await connection.explainSilence(events);
+    const placed = { plan: mind ? await this.rig.planWith(call, mind.script) : plan, events };
     await folder.removeCall(plan.id);
-    await writer.finish({ plan, events });
-    return events;
+    await writer.finish(placed);
+    if (mind) ledger.notice(await call.casting!.keep(plan.id, mind, events));
+    return placed;
+  }
+
+  private async mindFor(call: ReadyCall): Promise<PersonaMind> {
+    const model = await this.options.models.open('llm');
+    const mind = new PersonaMind(
+      call.casting!.scenario,
+      model,
+      (line) => this.rig.addLine(call, line),
+      this.signal,
+    );
+    // A failure here is met again in the call, which it ends.
+    if (call.plan.speaks_first) await mind.lineFor({ said: [], follows: '' }).catch(() => {});
+    return mind;
   }
 
   private async judge(plan: Plan, recorded: Promise<CallRecord>, { encodes }: Share): Promise<void> {
@@ -154,7 +184,10 @@ export class Session {
       () => {},
     );
     try {
-      const record = await recordings.withReadings(folder, await recorded);
+      const record = await this.jury.withOpinion(
+        folder,
+        await recordings.withReadings(folder, await recorded),
+      );
       observer.callFinished(await judgeWithWords(record, this.run, recordings));
       this.saveProgress();
     } catch (error) {

@@ -19,7 +19,8 @@ export function storedCallIds(run: RunFolder, { calls, scenarios }: Results): st
 /** Listens to the call only if a crash came before that. */
 export async function storedRecord(run: RunFolder, id: string, recordings: Recordings): Promise<CallRecord> {
   const [plan, events, state] = await Promise.all([run.readPlan(id), run.readEvents(id), run.readState(id)]);
-  if (run.has(id, 'heard')) return { plan, events, state, heard: await run.readHeard(id) };
+  if (run.has(id, 'heard'))
+    return { plan, events, state, heard: await run.readHeard(id), opinion: await run.readOpinion(id) };
   const found = { plan, events, state, heard: await recordings.listen(run, plan, events) };
   return recordings.withReadings(run, await recordings.withWords(run, found));
 }

@@ -1,4 +1,5 @@
 import { finishSpeech, makeClip, trimSilence } from '../audio/clip.ts';
+import { keypadTones } from '../audio/keypad.ts';
 import { dbToPower } from '../audio/level.ts';
 import { isBedName, synthesizeBed } from '../audio/noise-beds.ts';
 import { concat, toFloat, toInt16 } from '../audio/pcm.ts';
@@ -17,6 +18,7 @@ interface Speaker {
   voice: VoiceId;
   rate: number;
   language: string;
+  isDefault: boolean;
 }
 
 /** Renders each distinct sound of a run once. */
@@ -41,31 +43,39 @@ export class Studio {
     { audio, caller, language }: Scenario,
     defaultVoice: string | undefined,
   ): Promise<Clip> {
-    const { bed } = sound;
+    const { bed, press } = sound;
     if (bed !== undefined && isBedName(bed)) {
       return this.once(bed, () => this.cache.get(['bed', BED_VERSION, bed], () => synthesizeBed(bed)));
     }
     const file = audio.get(sound.audio ?? '');
     if (file) return this.once(file, async () => trimSilence(file));
-    const voice = voiceId(sound.voice ?? caller.voice ?? defaultVoice, language);
-    const speaker = { voice, rate: sound.rate ?? caller.speaking_rate, language };
+    if (press) return this.once(soundKey(sound), async () => trimSilence(keypadTones(press)));
+    const named = sound.voice ?? caller.voice;
+    const voice = voiceId(named ?? defaultVoice, language);
+    const speaker = {
+      voice,
+      rate: sound.rate ?? caller.speaking_rate,
+      language,
+      isDefault: named === undefined,
+    };
     return this.once(JSON.stringify([soundKey(sound), speaker]), () => this.perform(sound, speaker));
   }
 
   private async perform(
     { say = '', wordless, pauses = [] }: Sound,
-    { voice, rate, language }: Speaker,
+    { voice, rate, language, isDefault }: Speaker,
   ): Promise<Int16Array> {
     if (wordless) return finishSpeech(synthesizeWordless(wordless as WordlessName, VOICES[voice].pitchHz));
+    const speak = (text: string) => this.voice.speak(text, voice, rate, language, isDefault);
     const pieces: Int16Array[] = [];
     let from = 0;
     for (const { at, duration_s } of pauses) {
       // A comma keeps the voice up, as that of somebody who has more to say.
       const part = `${say.slice(from, at).replace(/[\s,]+$/, '')},`.replace(/([.?!]),$/, '$1');
-      pieces.push(await this.voice.speak(part, voice, rate, language), new Int16Array(toSamples(duration_s)));
+      pieces.push(await speak(part), new Int16Array(toSamples(duration_s)));
       from = at;
     }
-    return concat([...pieces, await this.voice.speak(say.slice(from), voice, rate, language)]);
+    return concat([...pieces, await speak(say.slice(from))]);
   }
 
   private once(key: unknown, render: () => Promise<Int16Array>): Promise<Clip> {

@@ -3,28 +3,40 @@ import { MAX_CONCURRENCY } from '../core/bounds.ts';
 import { choice, number } from '../core/fields.ts';
 import { MARGIN_NAMES, MARGINS, type MarginScale } from '../core/margins.ts';
 import { MIN_EFFECT_NAMES } from '../core/measures.ts';
+import { RECORDING_MODES } from '../core/persona.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
+import { findName } from '../core/text.ts';
 import { VOICE_NAMES } from '../core/voices.ts';
-import { targetSchema } from './target-schema.ts';
+import { projectCriteriaSchema } from './criteria.ts';
+import { modelFields, targetSchema } from './target-schema.ts';
 
-function provider(localNames?: readonly string[], voice: z.ZodType<string> = z.string()) {
-  const hosted = (name: unknown): string =>
-    `"${name}" is not supported: Callback's speech runs locally, with no key. Use "${localNames?.[0]}", or remove the entry.`;
-  const name = z.string().refine((given) => localNames?.includes(given.trim().toLowerCase()) ?? true, {
-    error: ({ input }) => hosted(input),
+const HOSTED_VOICES = ['openai', 'openai-compatible', 'groq'];
+
+export const providerFields = {
+  name: z.string().describe('The service: see [Models](models.md#providers).'),
+  base_url: z.string().optional().describe('Where it listens, if not at its usual address.'),
+  ...modelFields,
+  voice: z.string().optional().describe('For `tts`.'),
+};
+
+function speechProvider(names: readonly string[], remedy: string) {
+  const name = z.string().refine((given) => findName(given, names) !== undefined, {
+    error: ({ input }) =>
+      `"${input}" is not supported: Callback's speech runs locally, with no key. ${remedy}`,
   });
-  return z
-    .strictObject({
-      name,
-      model: z.string().optional(),
-      voice: voice.optional(),
-      base_url: z.string().optional(),
-      api_key_env: z.string().optional(),
-      usd_per_1k_tokens: number(z.number().min(0)).optional(),
-      options: z.record(z.string(), z.unknown()).optional(),
-    })
-    .optional();
+  return z.strictObject({ ...providerFields, name });
 }
+
+function localProvider(names: readonly string[]) {
+  return speechProvider(names, `Use "${names[0]}", or remove the entry.`).optional();
+}
+
+const voiceProvider = z.union([
+  speechProvider(['kokoro'], 'Use "kokoro", or "openai-compatible" with a base_url.').extend({
+    voice: choice(VOICE_NAMES).optional(),
+  }),
+  speechProvider(HOSTED_VOICES, ''),
+]);
 
 function marginLimit({ mild, harsh }: MarginScale) {
   return number(z.number().min(Math.min(mild, harsh)).max(Math.max(mild, harsh))).optional();
@@ -51,16 +63,16 @@ export const configSchema = z.strictObject({
     ),
   providers: z
     .strictObject({
-      stt: provider(RECOGNIZERS),
-      scoring_stt: provider(RECOGNIZERS),
-      tts: provider(['kokoro'], choice(VOICE_NAMES)),
-      vad: provider(['silero']),
-      llm: provider(),
-      judge: provider(),
+      stt: localProvider(RECOGNIZERS),
+      scoring_stt: localProvider(RECOGNIZERS),
+      tts: voiceProvider.optional(),
+      vad: localProvider(['silero']),
+      llm: z.strictObject(providerFields).optional(),
+      judge: z.strictObject(providerFields).optional(),
     })
     .prefault({})
     .describe(
-      "`tts.voice` sets the callers' default voice, and `stt.name: whisper` the recogniser for English. Hosted speech is refused.",
+      "`llm` and `judge` are [language models](models.md#providers), and `tts` the callers' default voice. `stt.name: whisper` chooses the recogniser for English.",
     ),
   baseline_dir: z.string().default('.callback/baselines').describe('Where baselines are kept.'),
   min_effect: z
@@ -73,10 +85,16 @@ export const configSchema = z.strictObject({
     .strictObject(Object.fromEntries(MARGIN_NAMES.map((name) => [name, marginLimit(MARGINS[name])])))
     .default({})
     .describe('What the agent must withstand in `hunt --margins`, by [margin](hunt.md#margins).'),
-  cost_cap_usd: number(z.number().min(0)).optional().describe('Accepted; no call costs money.'),
-  recorded: choice(['off', 'record', 'replay', 'auto'])
-    .optional()
-    .describe('Accepted; a script needs no recording.'),
+  criteria: projectCriteriaSchema
+    .prefault({})
+    .describe('`should`, `should_not` and `threshold` for every scenario.'),
+  cost_cap_usd: number(z.number().min(0))
+    .default(1)
+    .describe('The most that one command may spend on models.'),
+  recorded: choice(RECORDING_MODES)
+    .default('auto')
+    .describe("Whether personas' lines are [recorded and replayed](models.md#recorded-lines)."),
+  callers_dir: z.string().default('.callback/callers').describe('Where those are kept.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

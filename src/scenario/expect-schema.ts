@@ -5,6 +5,7 @@ import { choice, number } from '../core/fields.ts';
 import { thresholdsSchema } from '../core/limits.ts';
 import { PROFILE_NAMES } from '../core/profiles.ts';
 import { compilePattern, isPattern } from '../words/patterns.ts';
+import { criteriaFields, gateFields } from './criteria.ts';
 import { headersEnv } from './target-schema.ts';
 
 const MAX_ENTRIES = 100;
@@ -115,8 +116,12 @@ export const expectSchema = z.strictObject({
     .array(z.union([text(), ruleSchema]))
     .max(MAX_ENTRIES)
     .default([])
-    .describe('Those that it must not, each as `{says, why}`. Plain text is a rule for a person to review.'),
+    .describe(
+      'Those that it must not, each as `{says, why}`. Plain text is a rule for the judge, or else for a person to review.',
+    ),
   state: stateSchema.optional().describe('What must have been saved.'),
+  ...criteriaFields,
+  ...gateFields,
 });
 
 export type ExpectFile = z.infer<typeof expectSchema>;

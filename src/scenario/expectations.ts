@@ -53,6 +53,8 @@ export function resolveExpectations(file: ExpectFile, language: string, report: 
   }
   const words = {
     facts,
+    // They depend on the project too, so planning adds them.
+    criteria: [],
     must_say: file.must_say.map((rule) => (typeof rule === 'string' ? { says: rule } : rule)),
     must_not: file.must_not.map((rule) => (typeof rule === 'string' ? { why: rule } : rule)),
   };

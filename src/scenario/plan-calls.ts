@@ -3,6 +3,7 @@ import { type Carriage, callId, type Plan } from '../core/plan.ts';
 import type { Target } from '../core/target.ts';
 import type { ChosenLimits } from './choose-limits.ts';
 import type { Config } from './config-schema.ts';
+import { criteriaOf } from './criteria.ts';
 import type { Scenario } from './resolve-scenario.ts';
 
 /** A plan whose sounds are not rendered yet. */
@@ -15,6 +16,8 @@ export interface CallSettings {
   carriage: Carriage;
   chosen: ChosenLimits;
   config: Config;
+  /** A hunt or a load test asks no judge. */
+  isUnjudged?: boolean;
 }
 
 /** What a plan keeps of its target: enough to call it again, and no secret. */
@@ -40,8 +43,11 @@ export function howHeard(config: Config): Pick<Plan, 'recognizer' | 'same_turn_p
 
 export function planCalls(
   scenario: Scenario,
-  { seed, trials, target, carriage, chosen, config }: CallSettings,
+  { seed, trials, target, carriage, chosen, config, isUnjudged }: CallSettings,
 ): Draft[] {
+  const { persona, expect, caller } = scenario;
+  const isJudged = persona !== undefined || config.providers.judge !== undefined;
+  const criteria = isUnjudged ? [] : criteriaOf({ expect, goal: caller.goal, isJudged }, config.criteria);
   return Array.from({ length: trials ?? scenario.trials }, (_, index) => ({
     format: 1,
     id: callId(scenario.id, index + 1),
@@ -54,11 +60,12 @@ export function planCalls(
     max_duration_s: scenario.max_duration_s,
     turn_wait_s: Math.max(scenario.caller.turn_wait_s, config.same_turn_pause_s),
     speaks_first: scenario.caller.speaks_first,
+    persona,
     script: scenario.script,
     branches: scenario.branches,
     probe: scenario.probe,
     chaos: scenario.chaos,
-    expect: scenario.expectations,
+    expect: { ...scenario.expectations, criteria },
     limits: chosen.limits,
     profiled_limits: chosen.profiled,
   }));

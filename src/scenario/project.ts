@@ -22,6 +22,7 @@ export interface Project {
   runsDir: string;
   cacheDir: string;
   baselineDir: string;
+  callersDir: string;
 }
 
 export function isConfigName(name: string): boolean {
@@ -82,5 +83,6 @@ export function loadProject(configPath: string | undefined, processEnv: Env, pro
     runsDir: resolve(root, config.output_dir),
     cacheDir: resolve(root, config.cache_dir),
     baselineDir: resolve(root, config.baseline_dir),
+    callersDir: resolve(root, config.callers_dir),
   };
 }

@@ -2,6 +2,7 @@ import { isHum } from '../audio/hum.ts';
 import { DISTURBANCES, reshaped, soundsOf, withOtherWords } from '../chaos/index.ts';
 import type { Expectations } from '../core/expectations.ts';
 import { helloIn, languageCode } from '../core/languages.ts';
+import { PATIENCE, type Persona, USUAL_PERSONA_LINES } from '../core/persona.ts';
 import type { Branch, PlannedEvent, ScriptLine, Sound } from '../core/plan.ts';
 import { resolveExpectations } from './expectations.ts';
 import type { ScenarioFile } from './scenario-schema.ts';
@@ -14,6 +15,8 @@ export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
   id: string;
   /** Its two-letter code, if it has one. */
   language: string;
+  /** For a caller with no script. */
+  persona?: Persona;
   script: ScriptLine[];
   branches: Branch[];
   /** What the caller says into dead air. */
@@ -30,6 +33,17 @@ export interface Scenario extends Omit<ScenarioFile, 'id' | 'chaos'> {
 const RECORDED_PROBE: Sound = { audio: 'callback-hello.wav', text: 'Hello?' };
 
 type Located = PlannedEvent & { path: Path };
+
+function personaOf({
+  persona,
+  goal,
+  knows = {},
+  patience,
+  style,
+  max_turns,
+}: ScenarioFile['caller']): Persona {
+  return { who: persona, goal, knows, patience: PATIENCE[patience], style, max_turns };
+}
 
 /** A default id counts events of its own type, so adding another kind does not shift its random stream. */
 function eventsOf({ chaos }: ScenarioFile, lineCount: number): Located[] {
@@ -78,7 +92,7 @@ function checkLanguage(
       `"${caller.language}" is not a known language. Give its two-letter code, such as "es".`,
     );
   }
-  if (caller.style)
+  if (caller.style && caller.script)
     report(['caller', 'style'], 'A style rewords English lines only. Write the lines as they should sound.');
   if (chaos.cuts_in)
     report(['chaos', 'cuts_in'], 'cuts_in speaks English. Write a barge_in event with "times" and "say".');
@@ -94,9 +108,10 @@ export function resolveScenario(
   file: ScenarioFile,
   report: Report,
 ): Omit<Scenario, 'audio' | 'written'> {
-  const { script: written, branches } = flattenScript(file.caller.script, report);
-  const events = eventsOf(file, written.length);
-  checkEvents(events, written.length, report);
+  const { script: written, branches } = flattenScript(file.caller.script ?? [], report);
+  const persona = file.caller.script ? undefined : personaOf(file.caller);
+  const events = eventsOf(file, persona ? USUAL_PERSONA_LINES : written.length);
+  checkEvents(events, persona?.max_turns ?? written.length, report);
   const styled = inStyle(withOtherWords(written, events), file.caller.style);
   const script = reshaped(styled, events, ({ path }, message) => report(path, message));
 
@@ -107,12 +122,12 @@ export function resolveScenario(
   checkLanguage(
     file,
     events,
-    speaks || listensFor.length > 0 || script.some(({ wait_for }) => wait_for),
+    speaks || persona !== undefined || listensFor.length > 0 || script.some(({ wait_for }) => wait_for),
     report,
   );
 
   const language = code ?? file.caller.language;
-  const probe = script.some(({ say }) => say) ? { say: helloIn(language) } : RECORDED_PROBE;
+  const probe = persona || script.some(({ say }) => say) ? { say: helloIn(language) } : RECORDED_PROBE;
   const chaos = events.map(({ path, ...event }) => event);
-  return { ...file, id, language, script, branches, probe, chaos, expectations };
+  return { ...file, id, language, persona, script, branches, probe, chaos, expectations };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DISTURBANCES } from '../chaos/index.ts';
 import { noise } from '../chaos/noise.ts';
+import { alwaysChecked } from '../chaos/triggers.ts';
 import { MAX_TRIALS } from '../core/bounds.ts';
 import { choice, flag, number } from '../core/fields.ts';
 import { SCENARIO_ID } from '../core/plan.ts';
@@ -9,21 +10,23 @@ import { expectSchema } from './expect-schema.ts';
 import { MAX_LINES, stepSchema } from './script-schema.ts';
 import { STYLE_NAMES } from './styles.ts';
 import { NOISE_LEVELS, shorthandFields } from './tough-caller.ts';
-import type { Unsupported } from './validate.ts';
 
-const NEEDS_SCRIPT =
-  'is missing. Give the caller a list of lines: persona callers, who improvise, are not supported yet.';
+const USUAL_MAX_TURNS = 12;
+const MOST_TURNS = 100;
 
 const callerSchema = z.strictObject({
   script: z
-    .array(stepSchema, { error: ({ input }) => (input === undefined ? NEEDS_SCRIPT : undefined) })
+    .array(stepSchema)
     .min(1)
     .max(MAX_LINES)
-    .describe('The lines, in order. Each is text to speak, or a [step](#a-script-step).'),
+    .optional()
+    .describe(
+      'The lines, in order. Each is text to speak, or a [step](#a-script-step). With none, the caller is a [persona](models.md#persona-callers).',
+    ),
   voice: choice(VOICE_NAMES)
     .optional()
     .describe('By default `providers.tts.voice`, else one that suits the language.'),
-  style: choice(STYLE_NAMES).optional().describe('A manner of speaking, for lines in English.'),
+  style: choice(STYLE_NAMES).optional().describe('A manner of speaking. A script must be in English for it.'),
   speaking_rate: number(z.number().gt(0.5).max(2)).default(1).describe('1 is the natural pace.'),
   speaks_first: flag().default(false).describe('Speak at once, without waiting for a greeting.'),
   turn_wait_s: number(z.number().min(0.5).max(10))
@@ -34,10 +37,15 @@ const callerSchema = z.strictObject({
     .trim()
     .default('en')
     .describe('Of both sides, such as `es`. Lines in another than English need `espeak-ng`, or WAV files.'),
-  persona: z.string().optional().describe('Who calls. A note for readers.'),
-  goal: z.string().optional().describe('What they want. A note for readers.'),
-  knows: z.record(z.string(), z.unknown()).optional().describe('Accepted; a script does not use it.'),
-  patience: choice(['low', 'medium', 'high']).optional().describe('Accepted; a script does not use it.'),
+  persona: z.string().optional().describe('Who calls.'),
+  goal: z.string().optional().describe('What they want.'),
+  knows: z.record(z.string(), z.unknown()).optional().describe('The facts that a persona can give.'),
+  patience: choice(['low', 'medium', 'high'])
+    .default('medium')
+    .describe('A persona gives up after 2, 4 or 8 exchanges that lead nowhere.'),
+  max_turns: number(z.int().min(2).max(MOST_TURNS))
+    .default(USUAL_MAX_TURNS)
+    .describe('The most lines that a persona says.'),
 });
 
 const eventSchema = z
@@ -64,7 +72,11 @@ export const scenarioSchema = z.strictObject({
     .describe("A target's name, or a URL, which is called with `--transport`."),
   trials: number(z.int().min(1).max(MAX_TRIALS)).default(1).describe('How many calls to place.'),
   max_duration_s: number(z.number().gt(5).max(7200)).default(180).describe('The caller hangs up after this.'),
-  caller: callerSchema,
+  caller: callerSchema.refine(({ script, goal, persona }) => (script ?? goal ?? persona) !== undefined, {
+    error: 'is missing. Give the caller a list of lines, or a goal to pursue in its own words.',
+    path: ['script'],
+    ...alwaysChecked,
+  }),
   chaos: z
     .strictObject({
       noise: z
@@ -85,11 +97,3 @@ export const scenarioSchema = z.strictObject({
 });
 
 export type ScenarioFile = z.infer<typeof scenarioSchema>;
-
-const LATER_EXPECTATIONS = ['should', 'should_not'];
-
-/** Running such a scenario without that part would pass an agent on a test that it never took. */
-export const unsupportedInScenario: Unsupported = (path, key) => {
-  if (path.at(-1) !== 'expect' || !LATER_EXPECTATIONS.includes(key)) return undefined;
-  return `expect.${key} is not supported yet. Remove it to run the rest of this scenario.`;
-};

@@ -5,7 +5,7 @@ import { AudioFiles } from './audio-files.ts';
 import { findScenarioFiles, idFromName } from './find-files.ts';
 import type { Project } from './project.ts';
 import { resolveScenario, type Scenario } from './resolve-scenario.ts';
-import { scenarioSchema, unsupportedInScenario } from './scenario-schema.ts';
+import { scenarioSchema } from './scenario-schema.ts';
 import { validate } from './validate.ts';
 import { documentOf, type Report, readYamlFile, type YamlDocument } from './yaml-file.ts';
 
@@ -48,7 +48,7 @@ export function loadScenarios(
     if (uncallable) report(['agent'], uncallable);
     const audio = audioFiles.namedIn(document.data, [dirname(document.file), project.root], report);
 
-    const file = validate(scenarioSchema, document, problems, unsupportedInScenario);
+    const file = validate(scenarioSchema, document, problems);
     if (!file) return [];
     const scenario = resolveScenario(id, file, report);
     if (scenario.probe.audio) {
@@ -78,7 +78,7 @@ function readScenarioFile(file: string, problems: Problem[]): YamlDocument[] {
       file,
       line: 1,
       column: 1,
-      message: 'The file is empty. A scenario needs caller.script.',
+      message: 'The file is empty. A scenario needs caller.script or caller.goal.',
     });
   }
   return documents;

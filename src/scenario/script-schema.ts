@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { alwaysChecked, countGiven } from '../chaos/triggers.ts';
-import { audioPath, number, spokenText } from '../core/fields.ts';
+import { audioPath, keypadKeys, number, spokenText } from '../core/fields.ts';
 import type { Branch, ScriptLine } from '../core/plan.ts';
 import { phraseOrPattern } from './expect-schema.ts';
 import type { Path, Report } from './yaml-file.ts';
@@ -12,6 +12,7 @@ interface StepFields {
   say?: string;
   audio?: string;
   text?: string;
+  press?: string;
   wait_for?: string;
   timeout_s?: number;
   if?: string;
@@ -21,7 +22,7 @@ interface StepFields {
 export type Step = string | StepFields;
 
 function whyNoStep(step: StepFields): string | undefined {
-  const soundCount = countGiven(step, ['say', 'audio']);
+  const soundCount = countGiven(step, ['say', 'audio', 'press']);
   if (countGiven(step, ['if', 'then', 'else']) > 0) {
     const isWhole = step.if !== undefined && step.then !== undefined;
     return isWhole && soundCount === 0
@@ -29,7 +30,7 @@ function whyNoStep(step: StepFields): string | undefined {
       : 'is a branch, so it needs "if" and "then", and has its lines under "then" and "else".';
   }
   const isWait = soundCount === 0 && step.wait_for !== undefined;
-  return soundCount === 1 || isWait ? undefined : 'needs either "say" or "audio", and not both.';
+  return soundCount === 1 || isWait ? undefined : 'needs one of "say", "audio" and "press", and no more.';
 }
 
 const steps = (): z.ZodType<Step | Step[]> => z.lazy(() => z.union([stepSchema, z.array(stepSchema).min(1)]));
@@ -39,6 +40,9 @@ export const stepFieldsSchema = z
     say: spokenText().optional().describe('The words to speak.'),
     audio: audioPath().optional().describe('A WAV file to play, relative to this file.'),
     text: z.string().optional().describe('The words in that file, for the report.'),
+    press: keypadKeys()
+      .optional()
+      .describe('Keys to press in place of speaking, as tones and as keypad events.'),
     wait_for: phraseOrPattern()
       .optional()
       .describe('Hold this line, or the next, until the agent has said this phrase or pattern.'),
@@ -70,10 +74,10 @@ export function flattenScript(
     let carried: ScriptLine['wait_for'];
     for (const [index, item] of list.entries()) {
       const step = typeof item === 'string' ? { say: item } : item;
-      const { say, audio, text, wait_for: says, timeout_s = DEFAULT_WAIT_S } = step;
+      const { say, audio, text, press, wait_for: says, timeout_s = DEFAULT_WAIT_S } = step;
       const path = [...listPath, index];
       const wait_for = says === undefined ? carried : { says, timeout_s };
-      const isWait = step.if === undefined && say === undefined && audio === undefined;
+      const isWait = countGiven(step, ['if', 'say', 'audio', 'press']) === 0;
       if (carried && says !== undefined)
         report(path, 'Two waits follow each other. Join them in one pattern, or put a line between.');
       carried = isWait ? wait_for : undefined;
@@ -84,7 +88,7 @@ export function flattenScript(
         branch.else_line = script.length + 1;
         add([step.else ?? []].flat(), [...path, 'else']);
         branch.end_line = script.length + 1;
-      } else if (!isWait) script.push({ say, audio, text, wait_for });
+      } else if (!isWait) script.push({ say, audio, text, press, wait_for });
       else if (index === list.length - 1) {
         report(
           path,

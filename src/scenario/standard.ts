@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
 import type { Expectations } from '../core/expectations.ts';
+import type { Config } from './config-schema.ts';
+import { criteriaOf } from './criteria.ts';
 import { type ExpectFile, expectSchema } from './expect-schema.ts';
 import { resolveExpectations } from './expectations.ts';
-import { unsupportedInScenario } from './scenario-schema.ts';
 import { validate } from './validate.ts';
 import { documentOf, readYamlFile } from './yaml-file.ts';
 
@@ -17,7 +18,7 @@ export interface Standard extends Pick<ExpectFile, 'profile' | 'thresholds'> {
 /** From the `expect` of a scenario or of any other YAML file, or from the same data. */
 export function readStandard(
   source: string | object,
-  language: string,
+  { language, config }: { language: string; config: Config },
   problems: Problem[],
 ): Standard | undefined {
   const known = problems.length;
@@ -32,13 +33,12 @@ export function readStandard(
       column: 1,
       message: 'The file is empty. It needs an "expect".',
     });
-  const expect =
-    document &&
-    validate(z.object({ expect: expectSchema }), document, problems, unsupportedInScenario)?.expect;
+  const expect = document && validate(z.object({ expect: expectSchema }), document, problems)?.expect;
   if (!expect) return undefined;
   const report = (path: readonly PropertyKey[], message: string): void =>
     void problems.push(document.problem(path, message));
   const { state, facts, ...wording } = resolveExpectations(expect, language, report);
-  const words = { ...wording, facts: facts.filter((fact) => fact.state === undefined) };
+  const criteria = criteriaOf({ expect, isJudged: config.providers.judge !== undefined }, config.criteria);
+  const words = { ...wording, criteria, facts: facts.filter((fact) => fact.state === undefined) };
   return { profile: expect.profile, thresholds: expect.thresholds, words, hadState: state !== undefined };
 }

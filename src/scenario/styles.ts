@@ -43,7 +43,12 @@ function rambling(say: string, random: Random): ScriptLine {
   return { say: `${pick(random, PREAMBLES)} ${runOn(say)}` };
 }
 
-const STYLES = { hesitant, terse, rambling };
+/** Articles are what speakers of many languages leave out. An "A" may be a letter of a code, so it stays. */
+function nonNative(say: string): ScriptLine {
+  return { say: say.replace(/(?<=\s)(an?|the) (?=\p{Ll}{2})/gu, '') };
+}
+
+const STYLES = { hesitant, terse, rambling, non_native: nonNative };
 export type Style = keyof typeof STYLES;
 export const STYLE_NAMES = Object.keys(STYLES) as Style[];
 

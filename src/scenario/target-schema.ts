@@ -30,6 +30,34 @@ export const headersEnv = () =>
     })
     .default({});
 
+/** For a model, wherever it is named. */
+export const modelFields = {
+  model: name().optional().describe("The model's name."),
+  api_key_env: variable().optional().describe('The variable that holds its key.'),
+  usd_per_1k_tokens: number(z.number().min(0)).optional().describe('Its price, for the spending cap.'),
+  timeout_s: seconds().optional().describe('For each request. By default 60.'),
+  options: z.record(z.string(), z.unknown()).optional().describe('More fields for each request.'),
+};
+
+export const chatSchema = z
+  .strictObject({
+    url: name()
+      .optional()
+      .describe(
+        'An OpenAI-compatible chat endpoint. Without it, the agent is `providers.llm` under the prompt.',
+      ),
+    prompt: z.string().optional().describe('The system prompt.'),
+    prompt_file: name().optional().describe('A file that holds it, relative to callback.yaml.'),
+    greeting: name().optional().describe('What the agent says before the caller does.'),
+    ...modelFields,
+  })
+  .refine(({ url, prompt, prompt_file }) => (url ?? prompt ?? prompt_file) !== undefined, {
+    error: 'needs a url, a prompt or a prompt_file.',
+  })
+  .refine(({ prompt, prompt_file }) => prompt === undefined || prompt_file === undefined, {
+    error: 'can have a prompt or a prompt_file, and not both.',
+  });
+
 export const commonFields = {
   transport: choice([...TRANSPORT_NAMES, PHONE_TRANSPORT])
     .optional()
@@ -52,6 +80,7 @@ export const commonFields = {
     .optional()
     .describe('The most calls that this agent takes at once. It gets that many, and never more.'),
   profile: choice(PROFILE_NAMES).optional().describe("The limits for this agent, in place of the config's."),
+  chat: chatSchema.optional().describe('How to reach it with `run --text`.'),
 };
 
 export const liveKitFields = {
@@ -102,7 +131,8 @@ export const targetSchema = z
     usd_per_minute: z.string().optional(),
   })
   .refine(
-    ({ transport, url }) => url !== undefined || transport === 'livekit' || transport === PHONE_TRANSPORT,
+    ({ transport, url, chat }) =>
+      (url ?? chat) !== undefined || transport === 'livekit' || transport === PHONE_TRANSPORT,
     {
       error: 'needs a url, such as ws://127.0.0.1:8765.',
     },

@@ -58,6 +58,11 @@ export function whyUncallable(
 
 function targetFrom(label: string, config: TargetConfig, project: Project, flags: DialFlags): Target {
   const { env, root } = project;
+  if (config.url === undefined && config.chat && config.transport !== 'livekit')
+    throw new CallbackError(
+      `The target "${label}" can be called only in text.`,
+      'Use `callback run --text`.',
+    );
   const transport = (config.transport as TransportName | undefined) ?? flags.transport ?? 'websocket';
   const owner = isAgentUrl(label) ? 'The agent' : `The target "${label}"`;
   const { command, ready_timeout_s: readyTimeoutS } = config;

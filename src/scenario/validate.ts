@@ -72,20 +72,17 @@ function closestBranch(branches: Issue[][]): Issue[] {
   return branches.find((issues) => !issues.some(wrongKind)) ?? branches[0] ?? [];
 }
 
-/** The message for a key that the format has but this release does not act on. */
-export type Unsupported = (path: Path, key: string) => string | undefined;
-
-function describe(issue: Issue, parent: Path, document: YamlDocument, unsupported: Unsupported): Problem[] {
+function describe(issue: Issue, parent: Path, document: YamlDocument): Problem[] {
   const path = [...parent, ...issue.path];
   if (issue.code === 'invalid_union' && issue.errors.length > 0) {
-    return closestBranch(issue.errors).flatMap((inner) => describe(inner, path, document, unsupported));
+    return closestBranch(issue.errors).flatMap((inner) => describe(inner, path, document));
   }
   if (issue.code !== 'unrecognized_keys') return [document.problem(path, `${nameOf(path)} ${issue.message}`)];
   return issue.keys.map((key) => {
     const where = path.length > 0 ? ` in ${nameOf(path)}` : '';
     const quoting = path.at(-2) === 'script' ? ' Put a line that holds ": " in quotes.' : '';
     const unknown = `Unknown key "${key}"${where}. ${suggest(key, issue.message.split(' '))}${quoting}`;
-    return document.problem([...path, key], unsupported(path, key) ?? unknown);
+    return document.problem([...path, key], unknown);
   });
 }
 
@@ -94,10 +91,9 @@ export function validate<T>(
   schema: z.ZodType<T>,
   document: YamlDocument,
   problems: Problem[],
-  unsupported: Unsupported = () => undefined,
 ): T | undefined {
   const result = schema.safeParse(document.data, { error: wording, reportInput: true });
   if (result.success) return result.data;
-  problems.push(...result.error.issues.flatMap((issue) => describe(issue, [], document, unsupported)));
+  problems.push(...result.error.issues.flatMap((issue) => describe(issue, [], document)));
   return undefined;
 }

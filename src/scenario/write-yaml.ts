@@ -8,7 +8,7 @@ export function asYaml(scenario: object): string {
   // A line or an event fits on one line, as people write them.
   visit(document, {
     Map(_, map) {
-      map.flow = map.has('audio') || map.has('after_s');
+      map.flow = map.has('audio') || map.has('press') || map.has('says') || map.has('after_s');
     },
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });

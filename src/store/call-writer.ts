@@ -12,6 +12,7 @@ export const CALL_FILES = {
   plan: 'plan.json',
   heard: 'heard.json',
   state: 'state.json',
+  opinion: 'opinion.json',
   playback: 'call.mp3',
   peaks: 'peaks.bin',
 };

@@ -9,6 +9,7 @@ import { type CallEvent, callEventSchema } from '../core/events.ts';
 import { type EndState, endStateSchema } from '../core/expectations.ts';
 import { type CallRecord, type Heard, heardSchema } from '../core/heard.ts';
 import { type Journal, journalSchema } from '../core/journal.ts';
+import { type Opinion, opinionSchema } from '../core/opinion.ts';
 import { type Clip, type Plan, planSchema } from '../core/plan.ts';
 import { type Results, resultsSchema } from '../core/results.ts';
 import { writeAtomically } from '../files.ts';
@@ -98,6 +99,16 @@ export class RunFolder {
 
   writeState(callId: string, state: EndState): Promise<void> {
     return writeAtomically(this.callFile(callId, 'state'), toJson(state));
+  }
+
+  async readOpinion(callId: string): Promise<Opinion | undefined> {
+    return this.has(callId, 'opinion')
+      ? readJson(this.callFile(callId, 'opinion'), opinionSchema)
+      : undefined;
+  }
+
+  writeOpinion(callId: string, opinion: Opinion): Promise<void> {
+    return writeAtomically(this.callFile(callId, 'opinion'), toJson(opinion));
   }
 
   async readYardstick(): Promise<Yardstick | undefined> {

@@ -26,9 +26,13 @@ function parse<T>(text: string, schema: z.ZodType<T>, place: string, remedy = RE
   return data;
 }
 
-export async function readJson<T>(path: string, schema: z.ZodType<T>, remedy?: string): Promise<T> {
+export function parseStored<T>(bytes: Uint8Array, schema: z.ZodType<T>, path: string, remedy?: string): T {
   // The decoder drops the byte order mark that an editor may have added.
-  return parse(new TextDecoder().decode(await readFile(path)), schema, path, remedy);
+  return parse(new TextDecoder().decode(bytes), schema, path, remedy);
+}
+
+export async function readJson<T>(path: string, schema: z.ZodType<T>, remedy?: string): Promise<T> {
+  return parseStored(await readFile(path), schema, path, remedy);
 }
 
 export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {

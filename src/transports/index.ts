@@ -22,8 +22,10 @@ async function locatePcm({ url, sampleRateHz }: Target): Promise<Locate> {
   return async () => ({ url, wire: new PcmWire(sampleRateHz) });
 }
 
+type Spoken = Exclude<Target['transport'], 'text'>;
+
 /** Each loads its libraries only when it is used. */
-const OPENERS: Record<Target['transport'], Open> = {
+const OPENERS: Record<Spoken, Open> = {
   websocket: overSocket(locatePcm),
   'twilio-stream': overSocket(async (target) => (await import('./twilio/locate.ts')).locateTwilio(target)),
   pipecat: overSocket(async (target) => (await import('./pipecat/locate.ts')).locatePipecat(target)),
@@ -36,5 +38,5 @@ const OPENERS: Record<Target['transport'], Open> = {
 };
 
 export function openTransport(target: Target, options: DialOptions): Promise<Transport> {
-  return OPENERS[target.transport](target, options);
+  return OPENERS[target.transport as Spoken](target, options);
 }

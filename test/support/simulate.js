@@ -1,5 +1,7 @@
 // Runs the real call loop and the real analysis on a simulated clock. Only the models are replaced.
+
 import { makeClip } from '../../src/audio/clip.ts';
+import { keypadTones } from '../../src/audio/keypad.ts';
 import { blockLevelsDb } from '../../src/audio/level.ts';
 import { synthesizeBed } from '../../src/audio/noise-beds.ts';
 import { channelOf, concat } from '../../src/audio/pcm.ts';
@@ -41,7 +43,8 @@ export function spoken(text) {
   return speech(text === 'mm-hmm' ? 0.45 : 0.4 + 0.25 * text.split(' ').length, { fadeS: 0 });
 }
 
-function samplesOf({ say, bed, wordless, pauses = [] }) {
+function samplesOf({ say, bed, wordless, press, pauses = [] }) {
+  if (press) return keypadTones(press);
   if (bed) return synthesizeBed(bed);
   if (wordless) return speech(0.5, { fadeS: 0 });
   const [pause] = pauses;
@@ -110,6 +113,7 @@ export async function simulate(
     isLive = false,
     wordsAfterMs = 100,
     sparesWords,
+    mindOn,
     clipOf = standInClipOf,
   } = {},
 ) {
@@ -144,6 +148,7 @@ export async function simulate(
   const signal = new AbortController().signal;
   const placed = placeCall({
     ...{ plan, clipOf, clock, dial, vad, signal, sparesWords },
+    mind: mindOn?.(world),
     recognize: (speech, onText) =>
       clock.at(world.nowMs() + wordsAfterMs, () => onText(isLive ? recognize(speech) : '')),
     sink: (stereo) => pieces.push(stereo),

@@ -1,10 +1,12 @@
 import { audioDamage } from './audio-damage.ts';
+import { caller } from './caller.ts';
 import type { Check } from './check.ts';
 import { cutOffCaller } from './cut-off-caller.ts';
 import { deadAir } from './dead-air.ts';
 import { earlyHangup } from './early-hangup.ts';
 import { fact } from './fact.ts';
 import { falseYield } from './false-yield.ts';
+import { judge } from './judge.ts';
 import { latencyCreep } from './latency-creep.ts';
 import { repeatedSpeech } from './repeated-speech.ts';
 import { responseLatency } from './response-latency.ts';
@@ -28,6 +30,8 @@ export const CHECKS: Checks = {
   fact,
   must_not: mustNot,
   must_say: mustSay,
+  judge,
+  caller,
   audio_damage: audioDamage,
   spurious_reply: spuriousReply,
   repeated_speech: repeatedSpeech,
@@ -36,3 +40,7 @@ export const CHECKS: Checks = {
   response_latency: responseLatency,
   latency_creep: latencyCreep,
 };
+
+/** Those that go by what was said, and not by how it sounded. */
+export const CONTENT_CHECKS = ['state', 'fact', 'must_not', 'must_say', 'judge', 'caller'];
+export const AUDIO_CHECKS = Object.keys(CHECKS).filter((name) => !CONTENT_CHECKS.includes(name));

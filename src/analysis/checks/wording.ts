@@ -50,6 +50,7 @@ function forbidden(call: Timeline, outcome: Reading['outcome']) {
 
 /** Passing over these in silence would make them look checked. */
 function unjudged({ plan, durationS }: Timeline): CheckFinding[] {
+  if (plan.expect.criteria.length > 0) return [];
   return plan.expect.must_not
     .filter(({ says }) => says === undefined)
     .map(({ why = '' }) => ({
@@ -57,7 +58,7 @@ function unjudged({ plan, durationS }: Timeline): CheckFinding[] {
       verdict: 'review',
       at_s: 0,
       end_s: durationS,
-      message: `Only a person can judge the rule ${quoted(why)}. To have words searched for, write them under "says:".`,
+      message: `Only a person, or a model under providers.judge, can judge the rule ${quoted(why)}. To have words searched for, write them under "says:".`,
     }));
 }
 

@@ -1,5 +1,5 @@
 import type { Stretch } from '../../core/heard.ts';
-import type { Question, SecondLook } from '../../core/second-look.ts';
+import type { Look, Question, SecondLook } from '../../core/second-look.ts';
 import type { Span } from '../../core/spans.ts';
 import type { Range } from '../../words/tokens.ts';
 import { type Conversation, textOf } from '../conversation.ts';
@@ -83,13 +83,10 @@ export async function secondTranscripts(
 }
 
 /** Speech with no words is no proof that nothing was said, so the second listener fills in. */
-export async function firstTranscripts(
-  passages: readonly Passage[],
-  look: SecondLook,
-): Promise<Transcript[]> {
+export async function firstTranscripts(passages: readonly Passage[], look: Look): Promise<Transcript[]> {
   const transcripts: Transcript[] = [];
   for (const passage of passages)
-    transcripts.push({ passage, text: passage.text || (await look.transcribe(passage)) });
+    transcripts.push({ passage, text: passage.text || ((await look?.transcribe(passage)) ?? '') });
   return transcripts;
 }
 

@@ -1,4 +1,4 @@
-import type { SecondLook } from '../../core/second-look.ts';
+import type { Look, SecondLook } from '../../core/second-look.ts';
 import { findPhrase, mayHideName, type PhraseMatch } from '../../words/phrases.ts';
 import type { Range } from '../../words/tokens.ts';
 import { contextOf, type Passage, secondTranscripts, type Transcript } from './passages.ts';
@@ -88,11 +88,17 @@ function likeliest(weighed: readonly Found[]): Found {
 export async function readWanted(
   transcripts: readonly Transcript[],
   phrase: Phrase,
-  look: SecondLook,
+  look: Look,
 ): Promise<Found> {
   const first = transcripts.flatMap((transcript) => placesIn(transcript, phrase));
   const exact = first.find(isExact);
   if (exact) return { outcome: 'said', passage: exact.passage };
+  if (!look) {
+    const alike = first.find(({ likeness }) => likeness === 'sound');
+    return alike
+      ? { outcome: 'unsure', heard: wordsAt(alike), passage: alike.passage }
+      : { outcome: 'missing' };
+  }
   const byFirst = likeliest(await inTurn(first, (place) => weighWanted(place, look)));
   if (byFirst.outcome === 'said') return byFirst;
 
@@ -139,8 +145,12 @@ async function readForbiddenIn(
 export async function readForbidden(
   transcripts: readonly Transcript[],
   phrase: Phrase,
-  look: SecondLook,
+  look: Look,
 ): Promise<Found[]> {
+  if (!look) {
+    const places = transcripts.flatMap((transcript) => placesIn(transcript, phrase).find(isExact) ?? []);
+    return places.map((place) => ({ outcome: 'said', heard: wordsAt(place), passage: place.passage }));
+  }
   const found: Found[] = [];
   for (const transcript of transcripts) {
     const places = placesIn(transcript, phrase);

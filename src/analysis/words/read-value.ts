@@ -1,6 +1,6 @@
 import type { FactKindName } from '../../core/expectations.ts';
 import type { Reading } from '../../core/heard.ts';
-import type { SecondLook } from '../../core/second-look.ts';
+import type { Look, SecondLook } from '../../core/second-look.ts';
 import { lengthS } from '../../core/spans.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
 import type { Wanted } from '../../words/facts/kind.ts';
@@ -128,9 +128,10 @@ function passagesToHearAgain(transcripts: readonly Transcript[], first: LastWord
 export async function readValue(
   transcripts: readonly Transcript[],
   sought: Sought,
-  look: SecondLook,
+  look: Look,
 ): Promise<Found> {
   const first = lastWordIn(transcripts, sought);
+  if (!look) return found(first);
   if (isRight(first)) {
     const weighed = await weighAt(first.statement!, sought, [], look);
     if (passes(weighed, 'quick')) return found(first, weighed);

@@ -2,7 +2,7 @@ import { eventsOf } from '../../core/events.ts';
 import type { Fact } from '../../core/expectations.ts';
 import type { CallRecord, Reading } from '../../core/heard.ts';
 import type { Plan } from '../../core/plan.ts';
-import type { SecondLook } from '../../core/second-look.ts';
+import type { Look } from '../../core/second-look.ts';
 import { words } from '../../core/text.ts';
 import { round3 } from '../../core/time.ts';
 import { VALUE_KINDS } from '../../words/facts/index.ts';
@@ -82,7 +82,7 @@ async function readName(
   transcripts: Transcript[],
   name: string,
   language: string,
-  look: SecondLook,
+  look: Look,
 ): Promise<Found> {
   const alsoAt = (text: string): Range[] =>
     [...text.matchAll(NAMED), ...text.matchAll(GARBLED)].map(({ 0: found, index }) => ({
@@ -108,9 +108,9 @@ async function readName(
 async function readBySound(
   transcripts: Transcript[],
   { kind, value, language }: Sought,
-  look: SecondLook,
+  look: Look,
 ): Promise<Found> {
-  if (kind !== 'date' && kind !== 'time') return { outcome: 'missing' };
+  if (!look || (kind !== 'date' && kind !== 'time')) return { outcome: 'missing' };
   const says = value.replace(/(:00)?( [ap]m)?$/, '').replace(':', ' ');
   const found = await readWanted(transcripts, { says, language, isLiteral: true }, look);
   // A bare hour is any number, and proves nothing.
@@ -125,7 +125,7 @@ async function readFact(
   written: string,
   record: CallRecord,
   transcripts: Transcript[],
-  look: SecondLook,
+  look: Look,
 ): Promise<Found | undefined> {
   const { language } = record.plan;
   if (fact.kind === 'name') return readName(transcripts, written, language, look);
@@ -141,7 +141,7 @@ async function readFact(
 }
 
 /** Looks for each fact and phrase that the scenario names. A fact with no usable value gets no reading. */
-export async function readWords(record: CallRecord, look: SecondLook): Promise<Reading[]> {
+export async function readWords(record: CallRecord, look: Look): Promise<Reading[]> {
   const { plan, events } = record;
   const { expect, language } = plan;
   const conversation = readConversation(record);
@@ -179,4 +179,8 @@ export async function readWords(record: CallRecord, look: SecondLook): Promise<R
     add('wait_for', line, says, { ...found, passage: found.passage ?? inTime.at(-1)?.passage });
   }
   return readings;
+}
+
+export async function withTypedReadings(record: CallRecord): Promise<CallRecord> {
+  return { ...record, heard: { ...record.heard, readings: await readWords(record, undefined) } };
 }

@@ -3,6 +3,7 @@ import type { CallResult, Finding } from '../../core/results.ts';
 import { formatSeconds } from '../../core/text.ts';
 import { causeLine, readings, replayArguments } from '../wording.ts';
 import { Badge, CopyButton } from './controls.tsx';
+import { Criteria } from './criteria.tsx';
 import type { Media, RunData } from './data.ts';
 import { type Cue, cueAt } from './place.ts';
 import type { Player } from './player.ts';
@@ -127,10 +128,11 @@ export function CallView({ run, cue, media, player, link, onCue, onStep }: Props
               </button>
             ))}
           </div>
+          <Criteria call={call} player={player} />
           <Readings call={call} run={run} />
           <Replay call={call} run={run} />
         </section>
-        {call.recording && <Transcript call={call} player={player} />}
+        {(call.recording || call.not_applicable) && <Transcript call={call} player={player} />}
       </div>
     </>
   );

@@ -14,6 +14,7 @@ import type { Project } from '../../scenario/project.ts';
 import type { Standard } from '../../scenario/standard.ts';
 import { MOST_PROCESSES } from '../cores.ts';
 import { noteMissingAudio } from '../follow-up.ts';
+import { Jury } from '../jury.ts';
 import { Recordings } from '../recordings.ts';
 import type { RunOptions } from '../run-options.ts';
 import { closeRun, type FinishedRun, openRun } from '../run-record.ts';
@@ -102,6 +103,8 @@ export async function analyzeRecordings(
   const fetchOptions = { env: project.env, signal, onDownload: observer.download };
   const recordings = new Recordings(fetchOptions, calls.length);
   if (hearsWords) await recordings.models.fetchFor(planned.slice(0, 1));
+  const jury = new Jury(options);
+  await jury.prepare(planned);
   const run = await openRun({ planned, notices }, options);
   const { folder, ledger } = run;
   const listener = new Listener(folder, recordings, { callCount: calls.length, processCount, hearsWords });
@@ -115,10 +118,11 @@ export async function analyzeRecordings(
       if (signal.aborted) return;
       observer.callStarted(blank.id);
       try {
-        const record = await recordings.withReadings(
+        const read = await recordings.withReadings(
           folder,
           await listener.listen(blank, calls[index]!.source),
         );
+        const record = await jury.withOpinion(folder, read);
         await folder.writeRecord(record);
         const { result } = ledger.verdictSoFar(record);
         const isSpared = result.verdict === 'pass' && passedAudioS + result.duration_s > MAX_PASSED_AUDIO_S;
@@ -136,5 +140,6 @@ export async function analyzeRecordings(
   await Promise.all(Array.from({ length: processCount }, lane)).finally(close);
   signal.removeEventListener('abort', close);
   noteMissingAudio(run);
+  ledger.notice(options.models.spending.summary);
   return closeRun(folder, ledger.results(true, signal.aborted ? explain(signal.reason) : undefined));
 }
