@@ -16,3 +16,5 @@ targets:
   # my-twilio-agent: {transport: twilio-stream, url: "http://127.0.0.1:5050/voice"}
 # How fast the agent must reply and stop: strict (1.5 s and 0.6 s), typical (2.5 and 1.2) or relaxed (4 and 2).
 profile: strict
+# Persona callers and judges use Gemini, with GEMINI_API_KEY in .env. For another model:
+# providers: {llm: {name: ollama, model: llama3.2}}

@@ -24,7 +24,8 @@ export function textOf(file: string, maxBytes = MAX_BYTES): string {
   const text = readTextFile(file, problems, maxBytes);
   refuseProblems(problems);
   if (text!.trim() === '') refuse(file, 1, 'The file is empty.');
-  return text!;
+  // Text that is pasted from a chat has a Markdown fence around it.
+  return text!.replace(/^```\w*$/gm, '');
 }
 
 /** JSON that a person has edited is still YAML, which also says where a fault is. */
@@ -49,6 +50,7 @@ export function dataOf(file: string, included = { count: 0 }): unknown {
     const isThere = /\.ya?ml$/i.test(name) && statSync(path, { throwIfNoEntry: false })?.isFile();
     return isThere ? dataOf(path, included) : { missing: name };
   };
+  const asYaml = text.replaceAll('\u00a0', ' ').replace(/^\s*?\/\/.*$/gm, '');
   const lineCounter = new LineCounter();
   const customTags = [{ tag: '!include', resolve: include }];
   const options = {
@@ -59,7 +61,7 @@ export function dataOf(file: string, included = { count: 0 }): unknown {
     prettyErrors: false,
     logLevel: 'error',
   } as const;
-  const documents = parseAllDocuments(text.replaceAll('\u00a0', ' '), options).map((document) => {
+  const documents = parseAllDocuments(asYaml, options).map((document) => {
     const [error] = document.errors;
     const { line, col } = lineCounter.linePos(error?.pos[0] ?? 0);
     if (error)

@@ -20,6 +20,6 @@ it("a persona on Gemini's SDK completes a booking with the reference agent", asy
   const { code, output, out } = await run(['run', '--agent', 'demo-good', '--profile', 'relaxed'], cwd);
   const [call] = readResults(out).calls;
   expect([code, call.metrics], output).toMatchObject([0, { task_success_rate: 1, goals_met: 1 }]);
-  expect(call.opinion.criteria[0].quote).toMatch(/Saturday/);
+  expect(call.opinion.criteria[0].quote).toMatch(/is that right/i);
   expect(allText(out) + allText(join(cwd, '.callback')) + output).not.toContain('a-key-to-keep-secret');
 });

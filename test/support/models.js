@@ -13,7 +13,7 @@ function promptOf(body) {
   if (!body.contents) {
     const system = body.messages?.find(({ role }) => role === 'system')?.content ?? '';
     const messages = body.messages?.filter(({ role }) => role !== 'system').map(({ content }) => content);
-    return { system, messages, schema: body.response_format?.json_schema.schema };
+    return { system, messages, schema: body.response_format?.json_schema?.schema };
   }
   return {
     system: body.systemInstruction?.parts[0].text ?? '',

@@ -59,6 +59,8 @@ describe('a sheet', () => {
       SHEET.replace('Test,Caller says,Agent should say', ' TEST CASE ,user_input,Expected Response:'),
     ],
     ['a name only in its first row', SHEET.replace(/^Billing menu(?=,[PE])/gm, '')],
+    ['a Markdown fence', `\`\`\`csv\n${SHEET}\`\`\`\n`],
+    ['its columns in another order', SHEET.replace(/^([^,]*),(.*),([^,]*),([^,\n]*)$/gm, '$3,$4,$1,$2')],
     ['its headings again', SHEET.replace('\nCafé', `\n${SHEET.split('\n')[0]}\nCafé`)],
   ])('reads the same with %s', async (_, text) => {
     expect(await imported('steps.csv', text)).toEqual(await imported('steps.csv', SHEET));

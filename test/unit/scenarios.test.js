@@ -97,8 +97,8 @@ expect:
     [
       "1: Unknown key "trails". Did you mean "trials"?",
       "3: caller.voice cannot be "female_us_9". Did you mean "female_us_1"?",
-      "5: Unknown key "note" in caller.script[1]. Choose from: say, audio, text, wait_for, timeout_s, if, then, else. Put a line that holds ": " in quotes.",
-      "5: caller.script[1] needs either "say" or "audio", and not both.",
+      "5: Unknown key "note" in caller.script[1]. Choose from: say, audio, text, press, wait_for, timeout_s, if, then, else. Put a line that holds ": " in quotes.",
+      "5: caller.script[1] needs one of "say", "audio" and "press", and no more.",
       "6: "gone.txt" cannot be read.",
       "8: chaos.noise.bed is neither a built-in noise nor a WAV file. Did you mean "street"?",
       "10: Unknown key "bargein" in chaos.events[1]. Did you mean "barge_in"?",
@@ -111,8 +111,11 @@ expect:
 });
 
 it.each([
-  ['caller: {persona: Ann, goal: Book}', /persona callers.*not supported yet/],
-  ['caller: {script: [Hi]}\nexpect: {should: [be kind]}', /^2: expect.should is not supported yet/],
+  ['caller: {voice: male_us_1}', /caller.script is missing.*or a goal/],
+  [
+    'caller: {script: [Hi]}\nexpect: {should: [{text: Greet, threshold: 70}]}',
+    /^2: .*threshold must be at most 1/,
+  ],
   ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {digits: 1}}]}', /needs one of "turn" and "every"/],
   ['caller: {script: [Hi]}\nchaos: {events: [{dtmf: {turn: 1, digits: 1x}}]}', /may hold only 0 to 9/],
   ['caller: {script: [{audio: gone.wav}]}', /"gone.wav" cannot be read.*no such file/],

@@ -106,6 +106,14 @@ function inOrder(steps: readonly Cells[]): readonly Cells[] {
   return isNumbered ? steps.toSorted((a, b) => Number(a.step) - Number(b.step)) : steps;
 }
 
+/** An IVR's sheet has the prompt, and then the caller's response. What the agent should say is its answer, in any column. */
+function startsWithPrompt({ cells }: Row, columns: readonly (Column | undefined)[]): boolean {
+  const index = columns.indexOf('agentSays');
+  const isPrompt =
+    index >= 0 && (/prompt/i.test(cells[index]!) || !/should|must|expected|repl|respon/i.test(cells[index]!));
+  return isPrompt && index < columns.findIndex((column) => column === 'says' || column === 'presses');
+}
+
 /** The tests of a sheet with a row for each step, or nothing if it has no headings that say so. */
 export function sheetTests(rows: readonly Row[], file: string, sheetName: string): TestBuilder[] | undefined {
   const header = headerOf(rows);
@@ -132,9 +140,7 @@ export function sheetTests(rows: readonly Row[], file: string, sheetName: string
       ? `the column "${printable(heading.trim(), 60) || index + 1}"`
       : [],
   );
-  const isAgentFirst =
-    columns.includes('agentSays') &&
-    columns.indexOf('agentSays') < columns.findIndex((column) => column === 'says' || column === 'presses');
+  const isAgentFirst = startsWithPrompt(header, columns);
   const steps = body.map((row) => cellsOf(row, columns));
   return [...byTest(steps, sheetName)].map(([name, own]) => {
     const test = new TestBuilder(name);
