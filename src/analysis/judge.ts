@@ -18,6 +18,7 @@ import { rangesOf } from './statistics/ranges.ts';
 import { withChecksLeftOut } from './suspects.ts';
 import { excusingThought } from './thinking.ts';
 import { buildTimeline, type Timeline } from './timeline.ts';
+import { hasWordsToRead } from './words/read-words.ts';
 
 const OMISSION_CHECKS = ['state', 'fact', 'must_say', 'judge', 'early_hangup'];
 
@@ -46,6 +47,15 @@ export interface JudgedScenario {
   trials: JudgedCall[];
 }
 
+/** A call in text that is held to nothing must not look like a pass. */
+function nothingToCheck({ plan, durationS }: Timeline): Finding[] {
+  const { state, ...lists } = plan.expect;
+  if (state || Object.values(lists).flat().length > 0 || hasWordsToRead(plan)) return [];
+  const message =
+    'The agent replied, and this scenario has nothing else that text can show. Give it facts, phrases or criteria.';
+  return [{ check: 'not_applicable', verdict: 'review', call: plan.id, at_s: 0, end_s: durationS, message }];
+}
+
 function runEach(checks: Checks, calls: readonly Timeline[], limits: Limits): Checked {
   const checked: Checked = { metrics: {}, findings: [], failed: false };
   const thoughtful = new Map(
@@ -67,6 +77,8 @@ function runEach(checks: Checks, calls: readonly Timeline[], limits: Limits): Ch
       checked.unchecked = `${Object.hasOwn(CHECKS, name) ? "Callback's" : 'Your'} ${name} check crashed: ${explain(error)}`;
     }
   }
+  const hasOwnChecks = Object.keys(checks).some((name) => !Object.hasOwn(CHECKS, name));
+  if (isTyped && !hasOwnChecks) checked.findings.push(...nothingToCheck(calls[0]!));
   checked.failed = checked.findings.some(({ verdict }) => verdict === 'fail');
   return checked;
 }

@@ -13,6 +13,7 @@ export const WHOLE_CALL_CHECKS = ['fact', 'must_say', 'state', 'latency_creep'];
 export const FATAL_CHECKS = ['dead_air', 'early_hangup', DROPPED];
 /** These fail in the wake of others. */
 const CONSEQUENCES = [...WHOLE_CALL_CHECKS, 'talk_over'];
+const SAME_MOMENT_S = 0.1;
 
 export interface Symptom {
   finding: Finding;
@@ -53,7 +54,14 @@ export function withoutShift(tried: Tried, disturbance: Disturbance, turns: read
   const startS = startOf(tried, disturbance);
   if (!isSound(disturbance) || startS === undefined) return disturbance;
   const { on, after_s } = anchorAt(turns[disturbance.turn]!, disturbance.atS);
-  if (on === 'agent_pause' || on === 'thinking_gap') return disturbance;
+  if (on === 'thinking_gap') return disturbance;
+  if (on === 'agent_pause') {
+    // It may have been timed from a pause that an earlier sound caused, and not from the reply's own.
+    const quietS =
+      startS - (tried.timeline?.sounds.findLast(({ start_s }) => start_s < startS)?.end_s ?? startS);
+    const isEarly = quietS > 0 && quietS < after_s - SAME_MOMENT_S;
+    return isEarly ? { ...disturbance, atS: disturbance.atS - after_s + quietS } : disturbance;
+  }
   const pausesS = landedOnly(tried.timeline?.backchannels ?? [])
     .filter(({ outcome, stopS = 0 }) => outcome === 'resumed' && stopS > startS - after_s && stopS < startS)
     .map(({ stopS = 0, pauseS = 0 }) => Math.min(pauseS, startS - stopS));

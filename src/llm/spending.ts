@@ -1,6 +1,8 @@
 import { CallbackError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 
+export const SPENDING_NOTICE = 'Models were sent';
+
 /** What one command's requests have cost, against its cap. */
 export class Spending {
   private requestCount = 0;
@@ -12,7 +14,7 @@ export class Spending {
     if (this.requestCount === 0) return undefined;
     const cost =
       this.spentUsd > 0 ? `, for about $${this.spentUsd.toFixed(3)} of a cap of $${this.capUsd}` : '';
-    return `Models were sent ${plural(this.requestCount, 'request')}${cost}.`;
+    return `${SPENDING_NOTICE} ${plural(this.requestCount, 'request')}${cost}.`;
   }
 
   /** Sets aside the most that a request can cost, so that those under way cannot pass the cap together. */

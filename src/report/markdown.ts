@@ -19,6 +19,7 @@ import {
 const MAX_ROWS = 200;
 const MAX_FINDINGS = 100;
 const SHOWN_PER_SCENARIO = 5;
+const JUDGED_METRICS = ['criteria_met', 'goals_met', 'satisfaction'];
 const SIGNS: Record<Verdict, string> = { pass: '✅', fail: '❌', review: '👂', not_run: '⚠️' };
 
 /** Text that stays text: no markup, and none of the links, mentions and emoji that GitHub would make of it. */
@@ -35,7 +36,7 @@ function capped<T>(items: readonly T[], most: number, show: (item: T) => string)
 
 function row(scenario: ScenarioResult, hasBaseline: boolean): string {
   const measured = readings(scenario)
-    .filter(({ limit }) => limit !== undefined)
+    .filter(({ limit, metric }) => limit !== undefined || JUDGED_METRICS.includes(metric))
     .map(({ label, value, limit, range, over }) => {
       const details = [...(over ? [`limit ${limit}`] : []), ...(range ? [`95%: ${range}`] : [])].join('; ');
       return `${label} ${over ? `**${value}**` : value}${details && ` (${details})`}`;

@@ -3,6 +3,7 @@ import type { CallRecord } from '../core/heard.ts';
 import { type Carriage, isControl } from '../core/plan.ts';
 import type { CallResult, Shard } from '../core/results.ts';
 import { formatMilliseconds } from '../core/text.ts';
+import { SPENDING_NOTICE } from '../llm/spending.ts';
 import { AUDIO_LATER } from '../report/wording.ts';
 
 const LEFT_OUT = 'To keep up, ';
@@ -50,6 +51,6 @@ export function noticesAbout(
 
 /** The notices of a stored run that still hold when its calls are judged again. */
 export function lastingNotices(notices: readonly string[]): string[] {
-  const passing = [LEFT_OUT, SHARD, CONTROL, AUDIO_LATER];
+  const passing = [LEFT_OUT, SHARD, CONTROL, AUDIO_LATER, SPENDING_NOTICE];
   return notices.filter((notice) => !passing.some((opening) => notice.startsWith(opening)));
 }

@@ -42,5 +42,7 @@ export function plannedIn({ calls, scenarios }: Results): (PlannedCall & CallRes
 /** The user's own checks that found something in a run, and cannot be made again here. */
 export function checksNotAtHand({ calls }: Results, plugins: Plugins | undefined): string[] {
   const checks = new Set(calls.flatMap(({ findings }) => findings.map(({ check }) => check)));
-  return [...checks].filter((check) => !Object.hasOwn({ ...CHECKS, ...plugins?.checks }, check));
+  return [...checks].filter(
+    (check) => check !== 'not_applicable' && !Object.hasOwn({ ...CHECKS, ...plugins?.checks }, check),
+  );
 }

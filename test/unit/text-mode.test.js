@@ -93,7 +93,7 @@ describe.concurrent('a call in text', () => {
       { prompt: join(root, 'prompt.txt') },
     );
     expect([verdict, llm.requests[0].system, notices.join()]).toEqual([
-      'pass',
+      'review',
       'You take bookings.',
       expect.stringMatching(/no end state/),
     ]);

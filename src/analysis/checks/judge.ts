@@ -31,7 +31,7 @@ function unmet(call: Timeline, isGoalExcused: boolean): CheckFinding[] {
       const sentences = [
         `${printable(describeCriterion(scored), 200).replace(/\.$/, '')}.`,
         `The judge gave ${score} (limit ${threshold}, confidence ${confidence}${gates ? '' : ', advice only'}): ${reason}`,
-        quote === undefined ? '' : `It quotes "${printable(quote, 200)}".`,
+        quote === undefined ? '' : `It quotes: "${printable(quote, 200)}"`,
       ];
       const verdict = kind === 'goal' && isGoalExcused ? 'note' : verdictOn(scored);
       return { call: call.plan.id, verdict, at_s: start_s, end_s, message: sentences.join(' ').trim() };

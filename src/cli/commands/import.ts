@@ -46,7 +46,10 @@ export default async function importCommand(
 ): Promise<number> {
   if (await isRecording(paths[0]!)) {
     if (flags.dryRun)
-      throw new CallbackError('--dry-run is for test scripts, and this is a recording.', 'Leave it out.');
+      throw new CallbackError(
+        '--dry-run is for files of test scripts, and not for a recording or a folder.',
+        'Name the files.',
+      );
     return importRecording(paths, flags);
   }
   const codes: number[] = [];

@@ -9,7 +9,7 @@ import type { RunOptions } from '../run-options.ts';
 import { scrubberFor } from '../target-secrets.ts';
 
 const TITLE = 'The agent';
-const MAX_TOKENS = 2048;
+const MAX_TOKENS = 1024;
 /** A user's own server may have acted on a message that it did not answer. */
 const OWN_SERVER_TRIES: Tries = { rate_limit: 6, server: 1, unreachable: 1, bad_reply: 1, refused: 1 };
 const ANY_MODEL = 'default';
