@@ -121,7 +121,7 @@ export class Controls {
     );
   }
 
-  /** Whether, in an undisturbed call, the agent made this same pause and went on with the same words. */
+  /** Whether, in an undisturbed call, the agent made this same pause and went on, unasked, with the same words. */
   pausesThereToo(conversation: Conversation, stretch: Stretch): boolean {
     const own = versionOf(conversation, stretch);
     if (!own.next) return false;
@@ -134,7 +134,7 @@ export class Controls {
     };
     return this.others(conversation, stretch).some(
       ({ undisturbed, words: said, next }) =>
-        undisturbed && said.at(-1) === own.words.at(-1) && next !== undefined && goesOnAlike(next),
+        undisturbed && said.at(-1) === own.words.at(-1) && next?.isUnprompted && goesOnAlike(next),
     );
   }
 

@@ -97,6 +97,15 @@ describe('a barge-in', () => {
     expect([judge(disturbed).verdict, judge(disturbed, clean).verdict]).toEqual(['not_run', 'pass']);
   });
 
+  it("is not failed because another call's barge-in, just after that reply, got the same answer", async () => {
+    const [agent, options] = [{ replies: [speech(2)], yieldsS: [9] }, { recognize: fromTheStart }];
+    const at = (scenario, trigger) =>
+      simulate(makePlan({ scenario, chaos: [{ ...BARGE_IN, ...trigger }] }), agent, options);
+    const atEnd = await at('end', { after_s: 1.9, at_edge: true });
+    const after = await at('after', { on: 'agent_pause', turn: 1, after_s: 0.1 });
+    expect(failedChecks(judge(atEnd, after).calls[0])).toEqual([]);
+  });
+
   it('is timed to the real stop, not to a usual pause that came just before it', async () => {
     const agent = { replies: [withPause(speech(1.1), 0.7, speech(3))], yieldsS: [1.1] };
     const options = { recognize: (samples) => (samples.length < 4000 ? 'What?' : fromTheStart(samples)) };

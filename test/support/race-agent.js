@@ -118,13 +118,16 @@ export class RaceAgent {
     if (this.speech.state !== 'paused') return;
     if (race?.effect === 'drops_reply') this.speech.state = 'dropped';
     else this.play(this.speech.playedMs);
+    // That sound is dealt with, so a next one does not add up with it to words.
+    this.sound = undefined;
   }
 
-  endTurn({ startMs, endMs, race }) {
+  endTurn(sound) {
+    const { startMs, endMs, race } = sound;
     const { thinkS, jitterS, isLine } = this.options;
     const hasWords = endMs - startMs >= WORDS_MS;
     const effect = race && (!race.sound || (race.sound === 'words') === hasWords) ? race.effect : undefined;
-    this.sound = undefined;
+    if (this.sound === sound) this.sound = undefined;
     if (effect === 'hangs_up') this.line.hangUp();
     if (effect === 'freezes') this.close();
     if (!hasWords && this.speech.state !== 'owed') return;
