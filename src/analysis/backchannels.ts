@@ -1,5 +1,5 @@
 import type { Stretch } from '../core/heard.ts';
-import { totalS } from '../core/spans.ts';
+import { lengthS, totalS } from '../core/spans.ts';
 import { isFiller } from '../core/stock-phrases.ts';
 import { words } from '../core/text.ts';
 import { round3 } from '../core/time.ts';
@@ -10,6 +10,7 @@ import {
   endsMidSentence,
   mayBeReaction,
   repeatedWords,
+  soundsCut,
   soundsFinished,
   usuallyEndsAbruptly,
 } from './cut-evidence.ts';
@@ -24,9 +25,17 @@ const LATE_REACTION_S = 2.5;
 /** After a sound has ended, an agent that paused for it needs this long to show that it goes on. */
 const TIME_TO_GO_ON_S = 1;
 const SAME_REST_S = 0.3;
+const LONGEST_FILLER_REST_S = 1;
 
 function isBargeInAt({ prompts }: Conversation, atS: number): boolean {
   return prompts.some(({ start_s, kind }) => start_s === atS && kind === 'barge_in');
+}
+
+/** An earlier sound may have cut "let me check" in two. */
+function endsFiller({ stretches }: Conversation, stopped: Stretch): boolean {
+  const before = stretches[stretches.indexOf(stopped) - 1];
+  const isRest = before !== undefined && soundsCut(before) && lengthS(stopped) < LONGEST_FILLER_REST_S;
+  return isFiller(stopped.text) || (isRest && isFiller(textOf([before, stopped])));
 }
 
 /** Silence is no proof of a stop: speakers breathe and sentences end. */
@@ -76,7 +85,7 @@ function excusedS(
   utterance: Utterance,
   [stopped, next]: [Stretch, Stretch],
 ): number {
-  if (isFiller(stopped.text)) return next.start_s - stopped.end_s;
+  if (endsFiller(conversation, stopped)) return next.start_s - stopped.end_s;
   const further = conversation.asides.filter(
     ({ start_s }) =>
       start_s > utterance.start_s && start_s < Math.min(next.start_s, utterance.end_s + TIME_TO_GO_ON_S),
@@ -103,7 +112,7 @@ export function reactionToBackchannel(
     const next = rest[i + 1];
     if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
-    const isWaiting = untilS < utterance.end_s + TIME_TO_GO_ON_S || isFiller(stopped.text);
+    const isWaiting = untilS < utterance.end_s + TIME_TO_GO_ON_S || endsFiller(conversation, stopped);
     if (!next && isWaiting && isBargeInAt(conversation, untilS))
       return { utterance, landed: false, reason: 'the caller cut in before the agent could go on' };
     const yieldS = round3(stopped.end_s - utterance.start_s);

@@ -48,6 +48,16 @@ describe('a hunt', () => {
     expect([results.verdict, verdictsOf(results)]).toEqual(['pass', { clean: 'pass', search: 'pass' }]);
   });
 
+  it('does not count a tool call as a pause for "mm-hmm", when a cough had cut the filler in two', async () => {
+    const events = [
+      { cough: { on: 'agent_reply', turn: 2, after_s: 0.69 } },
+      { backchannel: { on: 'agent_resume', turn: 2, after_s: 0.13, at_edge: true } },
+    ];
+    const [scenario] = scenariosIn({ caller: { script: [LINE, LINE] }, chaos: { events } });
+    const [call] = judge(await callOnce(scenario, GOOD_AGENT)).calls;
+    expect([call.disturbances[1].outcome, failedChecks(call)]).toEqual(['resumed', []]);
+  });
+
   it('tells two bugs apart, and hunts only the check that it is given', async () => {
     const agent = racy(
       { ...BEFORE_REPLY, fromS: -0.4 },
