@@ -65,7 +65,7 @@ class LocalSTT(SegmentedSTTService):
     def wants_wav_segments(self) -> bool:
         return False
 
-    async def run_stt(self, audio: bytes) -> AsyncGenerator[Frame, None]:
+    async def run_stt(self, audio: bytes) -> AsyncGenerator[Frame]:
         if text := await asyncio.to_thread(local_speech.recognize, audio, self.sample_rate):
             yield TranscriptionFrame(text, "caller", time_now_iso8601())
 
@@ -74,7 +74,7 @@ class LocalTTS(TTSService):
     def __init__(self) -> None:
         super().__init__(push_start_frame=True, push_stop_frames=True, settings=no_settings(TTSSettings))
 
-    async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame, None]:
+    async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame]:
         audio = await asyncio.to_thread(local_speech.speak, text.strip())
         yield TTSAudioRawFrame(audio, local_speech.VOICE_RATE_HZ, 1, context_id=context_id)
 

@@ -11,7 +11,7 @@ class Settings:
     warm_up: bool
 
     @classmethod
-    def read(cls, given: Mapping[str, object]) -> "Settings":
+    def read(cls, given: Mapping[str, object]) -> Settings:
         return cls(
             endpointing_s=float(str(given.get("endpointing_s", 0.6))),
             interruptions=given.get("interruptions") != "off",
