@@ -25,6 +25,8 @@ const LATE_REACTION_S = 2.5;
 /** After a sound has ended, an agent that paused for it needs this long to show that it goes on. */
 const TIME_TO_GO_ON_S = 1;
 const SAME_REST_S = 0.3;
+const LONGEST_TAIL_S = 0.2;
+const QUEUE_MARGIN_S = 0.03;
 const LONGEST_FILLER_REST_S = 1;
 
 function isBargeInAt({ prompts }: Conversation, atS: number): boolean {
@@ -52,6 +54,13 @@ function wasCut(
     return !soundsFinished(stopped) && repeatedWords(conversation, stopped, next) >= SURE_RESTART_WORDS;
   // An agent may add a sentence in one call and not in another, so a finished one is never held against it.
   return endsMidSentence(stopped) || (!soundsFinished(stopped) && controls.saysMore(conversation, stopped));
+}
+
+/** The last consonant of all that the agent had sent. If it goes on with only that, no speech is heard. */
+function lostOnlyTail({ clears }: Conversation, { start_s, queued_s }: Utterance, stopped: Stretch): boolean {
+  const clear = clears.find(({ t_s }) => t_s > start_s);
+  if (!clear || stopped.ending !== 'cleared' || clear.dropped_speech_s >= LONGEST_TAIL_S) return false;
+  return clear.t_s + clear.dropped_s < start_s + queued_s + QUEUE_MARGIN_S;
 }
 
 /** Whether the speech after a stop is a new reply, such as an answer to the backchannel, and not the old one's rest. */
@@ -112,6 +121,8 @@ export function reactionToBackchannel(
     const next = rest[i + 1];
     if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
+    if (!next && lostOnlyTail(conversation, utterance, stopped) && !controls.saysMore(conversation, stopped))
+      return { utterance, landed: false, reason: MET_NATURAL_END };
     const isWaiting = untilS < utterance.end_s + TIME_TO_GO_ON_S || endsFiller(conversation, stopped);
     if (!next && isWaiting && isBargeInAt(conversation, untilS))
       return { utterance, landed: false, reason: 'the caller cut in before the agent could go on' };
