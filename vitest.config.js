@@ -36,6 +36,8 @@ export default defineConfig({
         include: [`test/${folders}/*.test.js`],
         sequence: { groupOrder: order },
         maxConcurrency: 4,
+        // A test that starts would wipe the mocks of those that run beside it.
+        clearMocks: false,
         testTimeout: 240_000,
         hookTimeout: 240_000,
       },

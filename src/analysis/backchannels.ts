@@ -59,7 +59,8 @@ function wasCut(
 /** The last consonant of all that the agent had sent. If it goes on with only that, no speech is heard. */
 function lostOnlyTail({ clears }: Conversation, { start_s, queued_s }: Utterance, stopped: Stretch): boolean {
   const clear = clears.find(({ t_s }) => t_s > start_s);
-  if (!clear || stopped.ending !== 'cleared' || clear.dropped_speech_s >= LONGEST_TAIL_S) return false;
+  if (!clear || clear.t_s > stopped.end_s + LONGEST_TAIL_S || clear.dropped_speech_s >= LONGEST_TAIL_S)
+    return false;
   return clear.t_s + clear.dropped_s < start_s + queued_s + QUEUE_MARGIN_S;
 }
 
@@ -121,7 +122,7 @@ export function reactionToBackchannel(
     const next = rest[i + 1];
     if (!mayBeReaction(stopped, utterance) && stopped.ending !== 'cleared') continue;
     if (!wasCut(conversation, controls, stopped, next)) continue;
-    if (!next && lostOnlyTail(conversation, utterance, stopped) && !controls.saysMore(conversation, stopped))
+    if (!next && lostOnlyTail(conversation, utterance, stopped))
       return { utterance, landed: false, reason: MET_NATURAL_END };
     const isWaiting = untilS < utterance.end_s + TIME_TO_GO_ON_S || endsFiller(conversation, stopped);
     if (!next && isWaiting && isBargeInAt(conversation, untilS))

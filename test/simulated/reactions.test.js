@@ -217,7 +217,12 @@ describe('a backchannel', () => {
 
   it('has not landed when the agent drops only the last instant of what it had sent', async () => {
     const verdictOn = async (reply, pacing) =>
-      (await callResult({ chaos: [BACKCHANNEL] }, { replies: [reply], pacing, yieldsS: [0.3] })).verdict;
+      (
+        await callResult(
+          { chaos: [BACKCHANNEL] },
+          { replies: [reply], pacing, overlap: 'stop', yieldsS: [0.3] },
+        )
+      ).verdict;
     expect(await verdictOn(speech(1.42, { fadeS: 0 }), 'burst')).toBe('not_run');
     expect([await verdictOn(speech(2), 'burst'), await verdictOn(speech(4), 'paced')]).toEqual([
       'fail',

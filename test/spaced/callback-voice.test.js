@@ -16,11 +16,10 @@ describeWith(
       onTestFinished,
     }) => {
       const cwd = makeProject();
-      const env = { ORT_DISABLE_TELEMETRY: '1', PYTHONUNBUFFERED: '1' };
+      const env = { ORT_DISABLE_TELEMETRY: '1', PYTHONUNBUFFERED: '1', OMP_NUM_THREADS: '1' };
       await start(PEER, ['init'], { cwd, env }).finished;
       const port = await freePort();
-      // Its speech models must give way to another test's frames, but not to its transcripts.
-      const agent = start('nice', ['-n', '10', PEER, 'agent', 'serve', '--buggy', '--port', String(port)], {
+      const agent = start(PEER, ['agent', 'serve', '--buggy', '--port', String(port)], {
         cwd,
         env,
       });
@@ -35,7 +34,8 @@ describeWith(
       // Only the port is ours, so that the test cannot call something else on the usual one.
       const { code, output } = await callback(
         ['run', 'scenarios', '--agent', `ws://127.0.0.1:${port}`, '--out', 'out'],
-        { cwd },
+        // Its agent loads a model for its first reply, which a busy machine takes over 12 s to do.
+        { cwd, env: { CALLBACK_CI_LATENCY_LIMIT_S: '30' } },
       );
       expect([code, failedChecks(readResults(cwd, 'out').scenarios[0])], output).toEqual([
         1,
