@@ -78,7 +78,9 @@ function changedSubject(
   const wasHeardOut = after.at(-1)!.end_s < untilS - END_OF_CALL_S && !isBargeInAt(conversation, untilS);
   if (wasHeardOut && stopped.ending === 'cleared' && totalS(after) < droppedS / 2) return true;
   // A few words that begin in the middle of one are often misheard, but they last as long as what was dropped.
-  if (stopped.ending === 'cleared' && Math.abs(totalS(after) - droppedS) < SAME_REST_S) return false;
+  const withPausesS = clears.reduce((sum, clear) => sum + clear.dropped_s, 0);
+  const isAsLong = [droppedS, withPausesS].some((restS) => Math.abs(totalS(after) - restS) < SAME_REST_S);
+  if (stopped.ending === 'cleared' && isAsLong) return false;
   const usual = controls.usualWords(conversation, stopped);
   const said = words(textOf(after));
   return (

@@ -230,6 +230,18 @@ describe('a backchannel', () => {
     ]);
   });
 
+  it('knows a misheard rest by its length, with the pauses in it', async () => {
+    const agent = { overlap: 'resume', resumeAfterS: 0.6, replies: [withPause(speech(2), 0.4, speech(1))] };
+    const recognize = (samples) =>
+      Math.abs(samples.length / 16_000 - 2.1) < 0.08 ? 'Oz is late tonight.' : fromTheStart(samples);
+    const call = (options) =>
+      simulate(makePlan(options), { ...agent, pacing: 'burst', yieldsS: [0.3] }, { recognize });
+    const controls = [await call({ scenario: 'a' }), await call({ scenario: 'b' })];
+    const [result] = judge(await call({ chaos: [BACKCHANNEL] }), ...controls).calls;
+    expect(result.speech.agent[2].text).toMatch(/^Oz/);
+    expect(result.disturbances[0].outcome).toBe('resumed');
+  });
+
   it('needs no control call when the reply dies away', async () => {
     const agent = { overlap: 'ignore', replies: [speech(1.9)] };
     const record = await simulate(makePlan({ chaos: [BACKCHANNEL] }), agent, { recognize: fromTheStart });
