@@ -91,6 +91,11 @@ export class Lab {
     return Math.max(0, Math.min(this.budget.maxCalls - this.spentCount, inTime));
   }
 
+  /** Calls that are asked for, and not yet taken from the budget. */
+  get waitingCount(): number {
+    return this.waiting.length;
+  }
+
   /** Stored calls that this hunt has not asked for. */
   get leftOver(): readonly JournalEntry[] {
     return this.unclaimed;

@@ -159,7 +159,8 @@ export class Shrinker {
   }
 
   private async try(test: Case): Promise<Tried | undefined> {
-    const tried = this.lab.room > this.spareCalls ? await this.lab.try(SHRINK, test) : undefined;
+    const hasRoom = this.lab.room - this.lab.waitingCount > this.spareCalls;
+    const tried = hasRoom ? await this.lab.try(SHRINK, test) : undefined;
     this.hasRunOut ||= tried === undefined;
     return tried;
   }

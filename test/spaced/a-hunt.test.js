@@ -17,9 +17,9 @@ describeWith('Chromium', CHROMIUM, 'callback hunt', () => {
       healthy(socket, callId.startsWith('clean') ? {} : { hangUpAtTurn: 1 });
     });
     const [cwd, agent] = [liveProject(), `${url}/?token=s3cret-value`];
-    const flags = '--check early_hangup --max-calls 9 --trials 2 --concurrency 2 --out out'.split(' ');
+    const flags = '--check early_hangup --max-calls 12 --trials 2 --concurrency 2 --out out'.split(' ');
     const first = startCallback(['hunt', 'scenarios', '--agent', agent, ...flags], { cwd });
-    await first.printed(/at most 9 calls and 60 minutes.*clean calls have/s);
+    await first.printed(/at most 12 calls and 60 minutes.*clean calls have/s);
     first.child.kill('SIGINT');
     expect(await first.finished).toMatchObject({ code: 2, output: expect.stringMatching(/hunt --resume/) });
 
@@ -27,7 +27,7 @@ describeWith('Chromium', CHROMIUM, 'callback hunt', () => {
     const { code, output } = await callback(['hunt', '--resume', '--agent', agent], { cwd });
     const { hunt, calls } = readResults(cwd, 'out');
     expect([code, hunt.bugs], output).toMatchObject([1, [{ check: 'early_hangup', failed: 2, trials: 2 }]]);
-    expect([callIds.length, calls.length].every((count) => count <= 9)).toBe(true);
+    expect([callIds.length, calls.length].every((count) => count <= 12)).toBe(true);
     expect(callIds).toEqual([...new Set(callIds)]);
     expect(callIds.filter((id) => id.startsWith('clean'))).toHaveLength(2);
     expect(readFileSync(join(cwd, 'out', hunt.bugs[0].file), 'utf8')).toMatch(/2 of 2 calls/);
